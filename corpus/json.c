@@ -1,0 +1,100 @@
+#include "corpus/json.h"
+
+#include "corpus/number.h"
+
+#include <math.h>
+
+cJSON *fc_json_parse(const char *text, size_t length, size_t *stop)
+{
+    const char *end = text;
+    cJSON *value = cJSON_ParseWithLengthOpts(text, length, &end, false);
+
+    while (value && end < text + length && g_ascii_isspace(*end))
+        end++;
+    if (stop)
+        *stop = (size_t)(end - text);
+    if (value && end < text + length)
+        g_clear_pointer(&value, cJSON_Delete);
+    return value;
+}
+
+void fc_json_append(GString *out, const cJSON *value)
+{
+    char *text = cJSON_PrintUnformatted(value);
+    g_string_append(out, text);
+    cJSON_free(text);
+}
+
+cJSON *fc_json_new_text(const char *text)
+{
+    if (!text)
+        return cJSON_CreateNull();
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return cJSON_CreateString(valid);
+}
+
+void fc_json_add_text(cJSON *object, const char *name, const char *text)
+{
+    cJSON_AddItemToObject(object, name, fc_json_new_text(text));
+}
+
+void fc_json_add_number(cJSON *object, const char *name, double number)
+{
+    cJSON_AddItemToObject(object, name,
+                          isfinite(number) ? cJSON_CreateNumber(number) : cJSON_CreateNull());
+}
+
+static cJSON *new_exact(double number)
+{
+    g_autoptr(GString) digits = g_string_new(NULL);
+    fc_number_append(digits, number);
+    return cJSON_CreateRaw(digits->str);
+}
+
+void fc_json_add_exact(cJSON *object, const char *name, double number)
+{
+    cJSON_AddItemToObject(object, name, new_exact(number));
+}
+
+void fc_json_add_numbers(cJSON *object, const char *name, const double *numbers, size_t n)
+{
+    cJSON *array = cJSON_AddArrayToObject(object, name);
+    for (size_t i = 0; i < n; i++)
+        cJSON_AddItemToArray(array, new_exact(numbers[i]));
+}
+
+cJSON *fc_json_push_object(cJSON *array)
+{
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
+
+const cJSON *fc_json_member(const cJSON *object, const char *name)
+{
+    return cJSON_GetObjectItemCaseSensitive(object, name);
+}
+
+const char *fc_json_text(const cJSON *object, const char *name)
+{
+    return cJSON_GetStringValue(fc_json_member(object, name));
+}
+
+double fc_json_number(const cJSON *object, const char *name)
+{
+    const cJSON *member = fc_json_member(object, name);
+    return cJSON_IsNumber(member) ? member->valuedouble : NAN;
+}
+
+bool fc_json_numbers(const cJSON *object, const char *name, double *numbers, size_t n)
+{
+    const cJSON *item = NULL;
+    size_t n_read = 0;
+
+    cJSON_ArrayForEach (item, fc_json_member(object, name)) {
+        if (n_read == n || !cJSON_IsNumber(item) || !isfinite(item->valuedouble))
+            return false;
+        numbers[n_read++] = item->valuedouble;
+    }
+    return n_read == n;
+}

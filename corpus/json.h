@@ -1,0 +1,32 @@
+/* cJSON with the guards that it lacks: unknown numbers, invalid UTF-8 and trailing text. */
+#pragma once
+
+#include <cjson/cJSON.h>
+#include <glib.h>
+#include <stdbool.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
+
+/* One whole JSON value. On NULL, `*stop` is the offset at which the text stopped being JSON. */
+cJSON *fc_json_parse(const char *text, size_t length, size_t *stop);
+void fc_json_append(GString *out, const cJSON *value);
+
+/* NULL and NaN become `null`. Bytes that are not UTF-8 become U+FFFD. */
+cJSON *fc_json_new_text(const char *text);
+void fc_json_add_text(cJSON *object, const char *name, const char *text);
+void fc_json_add_number(cJSON *object, const char *name, double number);
+
+/* Finite numbers that read back bit for bit, which cJSON's own do not. */
+void fc_json_add_exact(cJSON *object, const char *name, double number);
+void fc_json_add_numbers(cJSON *object, const char *name, const double *numbers, size_t n);
+
+/* Appends an empty object to `array`, and lends it. */
+cJSON *fc_json_push_object(cJSON *array);
+
+/* NULL or NaN when the member is absent or of another type. */
+const cJSON *fc_json_member(const cJSON *object, const char *name);
+const char *fc_json_text(const cJSON *object, const char *name);
+double fc_json_number(const cJSON *object, const char *name);
+
+/* False unless the member is an array of exactly `n` finite numbers. */
+bool fc_json_numbers(const cJSON *object, const char *name, double *numbers, size_t n);

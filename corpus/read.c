@@ -1,0 +1,48 @@
+#include "corpus/read.h"
+
+static size_t byte_order_mark(const char *text, size_t length)
+{
+    return length >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+}
+
+/* The first character that is not white space, or NUL. */
+static char first_character(const char *text, size_t length)
+{
+    for (size_t i = byte_order_mark(text, length); i < length; i++)
+        if (!g_ascii_isspace(text[i]))
+            return text[i];
+    return '\0';
+}
+
+static bool is_json(const char *text, size_t length)
+{
+    char first = first_character(text, length);
+    return first == '{' || first == '[';
+}
+
+bool fc_table_is_recognised(const char *text, size_t length)
+{
+    size_t mark = byte_order_mark(text, length);
+    return is_json(text, length) || fc_csv_is_recognised(text + mark, length - mark);
+}
+
+FcTable *fc_table_parse(const char *name, const char *text, size_t length, GError **error)
+{
+    g_autoptr(FcBuilder) builder = fc_builder_new(name);
+    size_t mark = byte_order_mark(text, length);
+
+    if (memchr(text, '\0', length)) {
+        fc_fail(error, name, 1, "this is not UTF-8 text\nSave the table as CSV in UTF-8.");
+        return NULL;
+    }
+    if (!(is_json(text, length) ? fc_read_jsonl : fc_read_csv)(builder, name, text + mark,
+                                                               length - mark, error))
+        return NULL;
+
+    g_autoptr(FcTable) table = fc_builder_finish(builder, error);
+    if (table && table->n_rows == 0) {
+        fc_fail(error, name, 0, "there are no rows\nCheck the command that wrote the table.");
+        return NULL;
+    }
+    return g_steal_pointer(&table);
+}

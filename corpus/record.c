@@ -1,0 +1,56 @@
+#include "corpus/record.h"
+
+FcRecord *fc_record_new(const char *kind)
+{
+    FcRecord *record = g_new(FcRecord, 1);
+    record->fields = cJSON_CreateObject();
+    record->features = g_array_new(false, false, sizeof(FcValue));
+    record->diagnostics = fc_diagnostics_new();
+    fc_json_add_text(record->fields, "kind", kind);
+    return record;
+}
+
+FcRecord *fc_record_copy(const FcRecord *record)
+{
+    FcRecord copy = {cJSON_Duplicate(record->fields, true), g_array_copy(record->features),
+                     fc_diagnostics_new()};
+    fc_diagnostics_extend(copy.diagnostics, record->diagnostics);
+    return g_memdup2(&copy, sizeof copy);
+}
+
+void fc_record_free(FcRecord *record)
+{
+    cJSON_Delete(record->fields);
+    g_array_unref(record->features);
+    g_array_unref(record->diagnostics);
+    g_free(record);
+}
+
+GPtrArray *fc_records_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)fc_record_free);
+}
+
+void fc_record_add_feature(FcRecord *record, const char *name, double value)
+{
+    FcValue feature = {name, value};
+    g_array_append_val(record->features, feature);
+}
+
+bool fc_field_is_reserved(const char *name)
+{
+    /* clang-format off */
+    static const char *const names[] = {
+        "kind", "id", "status", "file", "function", "line", "first_id", "last_id",
+        "change", "before", "after", "diagnostics", "message",
+        "bug", "log", "search", "seed", "numbering", "counts", "repair", "seconds", "last_generation",
+        "label", "group", "program", "trial", "generation", "early_repair",
+        "release", "commit", "known_release",
+        "probability", "verdict", "learner",
+        "precision", "recall", "f1", "auc", "mcc", "average_precision", "brier",
+        NULL,
+    };
+    /* clang-format on */
+    return g_strv_contains(names, name) || g_str_has_prefix(name, "repair_") ||
+           g_str_has_prefix(name, "trials_") || g_str_has_prefix(name, "fold_");
+}

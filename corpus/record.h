@@ -1,0 +1,36 @@
+/* One row of output: named fields, features, and what was wrong with its input. */
+#pragma once
+
+#include "corpus/diagnostic.h"
+#include "corpus/json.h"
+
+typedef struct {
+    const char *name; /* lent: it outlives the record */
+    double value;     /* NaN when unknown */
+} FcValue;
+
+typedef struct {
+    cJSON *fields;    /* an object that starts with `kind` */
+    GArray *features; /* of FcValue */
+    FcDiagnostics *diagnostics;
+} FcRecord;
+
+FcRecord *fc_record_new(const char *kind);
+FcRecord *fc_record_copy(const FcRecord *record);
+void fc_record_free(FcRecord *record);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcRecord, fc_record_free)
+
+/* An array that owns its records. */
+GPtrArray *fc_records_new(void);
+
+void fc_record_add_feature(FcRecord *record, const char *name, double value);
+
+/* Whether a column of this name describes a row, and so is never a feature. */
+bool fc_field_is_reserved(const char *name);
+
+/* Receives results in the order of their inputs, from one thread at a time. */
+typedef struct {
+    void (*record)(void *data, const FcRecord *record);
+    void (*failure)(void *data, const GError *error); /* one input failed; the rest go on */
+    void *data;
+} FcSink;

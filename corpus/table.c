@@ -1,0 +1,47 @@
+#include "corpus/table.h"
+
+#include <math.h>
+
+void fc_table_free(FcTable *table)
+{
+    for (size_t i = 0; i < table->n_columns; i++) {
+        g_free(table->columns[i].name);
+        g_free(table->columns[i].numbers);
+        g_free((void *)table->columns[i].texts);
+    }
+    g_string_chunk_free(table->strings);
+    g_free(table->columns);
+    g_free(table->lines);
+    g_free(table->name);
+    g_free(table);
+}
+
+static const FcColumn *find_column(const FcTable *table, const char *name, bool is_feature)
+{
+    for (size_t i = 0; i < table->n_columns; i++) {
+        const FcColumn *column = &table->columns[i];
+        if (column->is_feature == is_feature && g_ascii_strcasecmp(column->name, name) == 0)
+            return column;
+    }
+    return NULL;
+}
+
+const FcColumn *fc_table_feature(const FcTable *table, const char *name)
+{
+    return find_column(table, name, true);
+}
+
+const FcColumn *fc_table_field(const FcTable *table, const char *name)
+{
+    return find_column(table, name, false);
+}
+
+double fc_column_number(const FcColumn *column, size_t row)
+{
+    return column ? column->numbers[row] : NAN;
+}
+
+const char *fc_column_text(const FcColumn *column, size_t row)
+{
+    return column && column->texts ? column->texts[row] : NULL;
+}

@@ -1,0 +1,40 @@
+/* Rows held by column. A table does not change once it is built. */
+#pragma once
+
+#include "corpus/record.h"
+
+typedef struct {
+    char *name;         /* as fixcast spells it, if it knows the name */
+    bool is_feature;    /* otherwise a field such as `id` or `label` */
+    double *numbers;    /* NaN when unknown */
+    const char **texts; /* fields only; NULL when unknown. Equal texts are equal pointers */
+} FcColumn;
+
+typedef struct {
+    char *name; /* where it came from, for messages */
+    size_t n_rows;
+    size_t n_columns;
+    FcColumn *columns;
+    int *lines; /* each row's line in its file */
+    GStringChunk *strings;
+} FcTable;
+
+/* Whether the text is JSON, or has a header with a name that fixcast knows. */
+bool fc_table_is_recognised(const char *text, size_t length);
+
+/* Reads JSON Lines or CSV, whichever `text` holds. */
+FcTable *fc_table_parse(const char *name, const char *text, size_t length, GError **error);
+
+/* The table that writing `records` and reading them back would give. */
+FcTable *fc_table_from_records(const char *name, const GPtrArray *records);
+
+void fc_table_free(FcTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcTable, fc_table_free)
+
+/* The column of that name in any letter case, or NULL. */
+const FcColumn *fc_table_feature(const FcTable *table, const char *name);
+const FcColumn *fc_table_field(const FcTable *table, const char *name);
+
+/* A cell of a column that may be absent. */
+double fc_column_number(const FcColumn *column, size_t row);
+const char *fc_column_text(const FcColumn *column, size_t row);
