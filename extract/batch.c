@@ -1,0 +1,274 @@
+#include "extract/batch.h"
+
+#include "extract/genprog/instances.h"
+#include "extract/genprog/search.h"
+#include "extract/ordered.h"
+#include "extract/run.h"
+
+#include <math.h>
+
+/* The trials of one bug. A plain folder may hold those of several. */
+typedef struct {
+    const FcInstance *instance;
+    char *id;
+    GPtrArray *logs;
+    const FcLog *reference; /* the first to say what it is a trial of */
+} Bug;
+
+typedef struct {
+    GArray *instances;
+    const FcBatchOptions *options;
+} Batch;
+
+static void free_bug(void *data)
+{
+    Bug *bug = data;
+    g_ptr_array_unref(bug->logs);
+    g_free(bug->id);
+    g_free(bug);
+}
+
+static char *program_name(const FcLog *log)
+{
+    g_autofree char *program = fc_settings_text(log->settings, "--program", "");
+    return g_path_get_basename(program);
+}
+
+static bool same_setting(const FcLog *first, const FcLog *second, const char *name)
+{
+    return fc_settings_number(first->settings, name, 0) ==
+           fc_settings_number(second->settings, name, 0);
+}
+
+static bool may_join(const Bug *bug, const FcLog *log)
+{
+    if (bug->instance->trials->suite || !bug->reference || isnan(log->n_statements))
+        return true;
+    g_autofree char *name = program_name(log), *own_name = program_name(bug->reference);
+    return g_str_equal(name, own_name) && log->n_statements == bug->reference->n_statements &&
+           same_setting(log, bug->reference, "--neg-tests") &&
+           same_setting(log, bug->reference, "--pos-tests");
+}
+
+/* Takes over `log`. */
+static void file_log(GPtrArray *bugs, const FcInstance *instance, FcLog *log, size_t max_trials)
+{
+    size_t position = 0;
+
+    while (position < bugs->len && !may_join(bugs->pdata[position], log))
+        position++;
+    if (position == bugs->len) {
+        Bug bug = {.instance = instance,
+                   .logs = g_ptr_array_new_with_free_func((GDestroyNotify)fc_log_free)};
+        g_ptr_array_add(bugs, g_memdup2(&bug, sizeof bug));
+    }
+    Bug *bug = bugs->pdata[position];
+    if (bug->logs->len == max_trials) {
+        fc_log_free(log);
+        return;
+    }
+    g_ptr_array_add(bug->logs, log);
+    if (!bug->reference && !isnan(log->n_statements))
+        bug->reference = log;
+}
+
+static char *id_below(const char *id, const FcLog *log)
+{
+    g_autofree char *name = g_path_get_basename(log->path);
+    return g_strconcat(id, "/", name, NULL);
+}
+
+static GPtrArray *read_bugs(const FcInstance *instance, size_t max_trials, GPtrArray *failures)
+{
+    const GArray *trials = instance->trials->trials;
+    size_t n = instance->trials->suite ? MIN(trials->len, max_trials) : trials->len;
+    GPtrArray *bugs = g_ptr_array_new_with_free_func(free_bug);
+
+    for (size_t i = 0; i < n; i++) {
+        GError *error = NULL;
+        FcLog *log = fc_log_read(g_array_index(trials, FcTrial, i).path, FC_WHOLE_LOG, &error);
+        if (log)
+            file_log(bugs, instance, log, max_trials);
+        else
+            g_ptr_array_add(failures, error);
+    }
+    for (size_t i = 0; i < bugs->len; i++) {
+        Bug *bug = bugs->pdata[i];
+        bug->id =
+            bugs->len > 1 ? id_below(instance->id, bug->logs->pdata[0]) : g_strdup(instance->id);
+    }
+    return bugs;
+}
+
+/* Where the folders do not name the program, a lone source file does. */
+static char *find_program(const Bug *bug)
+{
+    if (bug->instance->program || !bug->reference)
+        return g_strdup(bug->instance->program ? bug->instance->program : bug->id);
+    g_autofree char *name = program_name(bug->reference);
+    bool is_source = g_str_has_suffix(name, ".c") || g_str_has_suffix(name, ".i");
+    return is_source ? g_strndup(name, strlen(name) - 2) : g_strdup(bug->id);
+}
+
+static FcRecord *new_row(const Bug *bug, const char *id, FcStatus status, const FcOutcome *outcome,
+                         const FcBatchOptions *options)
+{
+    FcRecord *record = fc_record_new("run");
+    g_autofree char *program = find_program(bug);
+
+    fc_json_add_text(record->fields, "id", id);
+    fc_json_add_text(record->fields, "status", fc_status_name(status));
+    fc_json_add_number(record->fields, "label", outcome->label);
+    fc_json_add_text(record->fields, "program", program);
+    fc_json_add_text(record->fields, "group", bug->instance->group);
+    fc_json_add_text(record->fields, "counts", fc_counting_name(options->counting));
+    fc_json_add_number(record->fields, "repair_budget", options->limits.budget);
+    fc_json_add_number(record->fields, "repair_seconds", outcome->seconds);
+    fc_json_add_number(record->fields, "repair_variants", outcome->variants);
+    fc_json_add_number(record->fields, "repair_generation", outcome->generation);
+    return record;
+}
+
+static void describe(const FcLog *log, const FcBatchOptions *options,
+                     double features[FC_N_FEATURES], FcDiagnostics *diagnostics)
+{
+    g_auto(FcEvidence) evidence = fc_evidence_gather(log, options->parser, diagnostics);
+    fc_paper_describe(&evidence, options->counting, features, diagnostics);
+}
+
+static bool has_whole_population(const FcLog *log)
+{
+    return log->n_generations_done > 0 && !fc_log_is_early_repair(log);
+}
+
+/* The first trial with a whole initial population or, failing that, the one that says most. */
+static const FcLog *choose_trial(const Bug *bug)
+{
+    const FcLog *chosen = bug->reference ? bug->reference : bug->logs->pdata[0];
+
+    for (size_t i = 0; i < bug->logs->len; i++) {
+        const FcLog *log = bug->logs->pdata[i];
+        if (has_whole_population(log))
+            return log;
+        if (log->members->len > 0 && chosen->members->len == 0)
+            chosen = log;
+    }
+    return chosen;
+}
+
+/* Someone who starts the first trial and sees it repair at once asks for no forecast. To keep such
+ * bugs because a later trial was slower would fill the table with easy ones. */
+static bool is_repaired_at_once(const Bug *bug)
+{
+    for (size_t i = 0; i < bug->logs->len; i++) {
+        const FcLog *log = bug->logs->pdata[i];
+        if (fc_log_is_early_repair(log) || has_whole_population(log))
+            return fc_log_is_early_repair(log);
+    }
+    return false;
+}
+
+static void explain_null_label(const Bug *bug, FcDiagnostics *diagnostics)
+{
+    for (size_t i = 0; i < bug->logs->len; i++) {
+        const FcLog *log = bug->logs->pdata[i];
+        if (log->status == FC_INCOMPLETE && log->text->len > 0) {
+            fc_diagnose(
+                diagnostics, log->path, log->n_lines,
+                "the log stops with no outcome, so the label is unknown\n"
+                "If the run was killed once its budget was spent, say when with --killed-after.");
+            return;
+        }
+    }
+}
+
+static FcRecord *instance_row(const Bug *bug, bool has_all_trials, const FcBatchOptions *options)
+{
+    FcOutcome outcome = fc_outcome_of((FcLog **)bug->logs->pdata, bug->logs->len, options->limits);
+    const FcLog *log = choose_trial(bug);
+    double features[FC_N_FEATURES];
+
+    if (!has_all_trials && outcome.label == 0)
+        outcome.label = NAN; /* the trial that could not be read may hold a repair */
+    FcRecord *record = new_row(bug, bug->id, outcome.status, &outcome, options);
+    fc_json_add_number(record->fields, "trials_ok", outcome.n_ended);
+    fc_json_add_number(record->fields, "trials_repaired", outcome.n_repaired);
+    cJSON_AddBoolToObject(record->fields, "early_repair", is_repaired_at_once(bug));
+    fc_json_add_number(record->fields, "generation", has_whole_population(log) ? 0 : NAN);
+    fc_json_add_text(record->fields, "log", log->path);
+
+    fc_diagnostics_extend(record->diagnostics, log->diagnostics);
+    if (isnan(outcome.label))
+        explain_null_label(bug, record->diagnostics);
+    describe(log, options, features, record->diagnostics);
+    if (has_whole_population(log)) {
+        g_autoptr(FcSearch) search = fc_search_new(log);
+        fc_search_describe(search, 0, features);
+    }
+    fc_record_add_run_features(record, features);
+    return record;
+}
+
+static void add_trial_rows(const Bug *bug, size_t position, const FcBatchOptions *options,
+                           GPtrArray *records)
+{
+    FcLog *log = bug->logs->pdata[position];
+    int first = MAX(options->at, 0), end = fc_log_count_moments(log);
+
+    if (first >= end)
+        return;
+    if (options->at != FC_EVERY_GENERATION)
+        end = first + 1;
+
+    FcOutcome outcome = fc_outcome_of(&log, 1, options->limits);
+    g_autoptr(FcDiagnostics) diagnostics = fc_diagnostics_new();
+    g_autoptr(FcSearch) search = fc_search_new(log);
+    g_autofree char *id = id_below(bug->id, log);
+    double number = fc_trial_number(log->path), features[FC_N_FEATURES];
+
+    fc_diagnostics_extend(diagnostics, log->diagnostics);
+    describe(log, options, features, diagnostics);
+    for (int generation = first; generation < end; generation++) {
+        FcRecord *record = new_row(bug, id, FC_INCOMPLETE, &outcome, options);
+        fc_json_add_text(record->fields, "bug", bug->id);
+        fc_json_add_number(record->fields, "trial", isnan(number) ? (double)position + 1 : number);
+        fc_json_add_number(record->fields, "generation", generation);
+        if (generation == first)
+            fc_diagnostics_extend(record->diagnostics, diagnostics);
+        fc_search_describe(search, generation, features);
+        fc_record_add_run_features(record, features);
+        g_ptr_array_add(records, record);
+    }
+}
+
+static void run_instance(size_t index, const void *data, FcResults *results)
+{
+    const Batch *batch = data;
+    const FcBatchOptions *options = batch->options;
+    const FcInstance *instance = &g_array_index(batch->instances, FcInstance, index);
+    g_autoptr(GPtrArray) bugs = read_bugs(instance, options->max_trials, results->failures);
+
+    for (size_t i = 0; i < bugs->len; i++) {
+        const Bug *bug = bugs->pdata[i];
+        if (options->at == FC_BY_INSTANCE)
+            g_ptr_array_add(results->records,
+                            instance_row(bug, results->failures->len == 0, options));
+        for (size_t k = 0; options->at != FC_BY_INSTANCE && k < bug->logs->len; k++)
+            add_trial_rows(bug, k, options, results->records);
+    }
+}
+
+bool fc_batch(const char *root, const FcBatchOptions *options, FcSink sink, FcProgress progress,
+              GError **error)
+{
+    if (!fc_is_folder(root))
+        return fc_fail(error, root, 0,
+                       "this is not a folder\nGive the folder that holds the runs.");
+
+    g_autoptr(GArray) instances = fc_find_instances(root, sink);
+    if (instances->len == 0)
+        return fc_fail(error, root, 0,
+                       "there is no GenProg log under this folder\n" FC_HOW_TO_START);
+    fc_run_in_order(instances->len, run_instance, &(Batch){instances, options}, sink, progress);
+    return true;
+}

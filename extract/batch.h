@@ -1,0 +1,21 @@
+/* Labelled rows for all the GenProg runs under a folder. */
+#pragma once
+
+#include "corpus/progress.h"
+#include "corpus/record.h"
+#include "extract/c/parser.h"
+#include "extract/genprog/label.h"
+
+/* As `at`, besides a generation. */
+enum { FC_BY_INSTANCE = -1, FC_EVERY_GENERATION = -2 };
+
+typedef struct {
+    FcParser *parser;
+    FcCounting counting;
+    FcLimits limits;
+    size_t max_trials;
+    int at; /* a row for each trial that outlasts this generation */
+} FcBatchOptions;
+
+bool fc_batch(const char *root, const FcBatchOptions *options, FcSink sink, FcProgress progress,
+              GError **error);

@@ -1,0 +1,132 @@
+#include "extract/c/parser.h"
+
+#include "extract/c/includes.h"
+#include "extract/c/process.h"
+#include "extract/source/file.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+/* Copies of one program lie close together in a batch, so a bounded memory serves. */
+enum { MAX_REMEMBERED = 1024 };
+
+typedef struct {
+    GMutex lock; /* held during the parse, so that a second asker waits for the first */
+    FcUnit *unit;
+    GError *error;
+} Answer;
+
+struct FcParser {
+    char *worker_path;
+    double seconds_per_file;
+    GAsyncQueue *idle; /* of FcProcess */
+    GMutex lock;
+    GHashTable *answers;
+};
+
+static void clear_answer(void *data)
+{
+    Answer *answer = data;
+    g_clear_pointer(&answer->unit, fc_unit_unref);
+    g_clear_error(&answer->error);
+    g_mutex_clear(&answer->lock);
+}
+
+static void release_answer(void *answer)
+{
+    g_atomic_rc_box_release_full(answer, clear_answer);
+}
+
+FcParser *fc_parser_new(const char *worker_path, double seconds_per_file)
+{
+    FcParser *parser = g_new0(FcParser, 1);
+    parser->worker_path = g_strdup(worker_path);
+    parser->seconds_per_file = seconds_per_file;
+    parser->idle = g_async_queue_new_full((GDestroyNotify)fc_process_free);
+    parser->answers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_answer);
+    g_mutex_init(&parser->lock);
+    return parser;
+}
+
+void fc_parser_free(FcParser *parser)
+{
+    g_mutex_clear(&parser->lock);
+    g_hash_table_unref(parser->answers);
+    g_async_queue_unref(parser->idle);
+    g_free(parser->worker_path);
+    g_free(parser);
+}
+
+/* Two files parse alike if they have one content and, where that matters, one folder. */
+static char *key_of(const char *path, const GString *text, FcParseMode mode)
+{
+    XXH128_hash_t hash = XXH3_128bits(text->str, text->len);
+    g_autofree char *folder = g_path_get_dirname(path);
+    bool is_local = fc_includes_of(fc_span_of(text)) == FC_INCLUDES_LOCAL;
+
+    return g_strdup_printf("%d %" G_GINT64_MODIFIER "x %" G_GINT64_MODIFIER "x %s", mode,
+                           hash.high64, hash.low64, is_local ? folder : "");
+}
+
+static Answer *acquire_answer(FcParser *parser, const char *key)
+{
+    g_mutex_lock(&parser->lock);
+    Answer *answer = g_hash_table_lookup(parser->answers, key);
+    if (!answer) {
+        if (g_hash_table_size(parser->answers) == MAX_REMEMBERED)
+            g_hash_table_remove_all(parser->answers);
+        answer = g_atomic_rc_box_new0(Answer);
+        g_mutex_init(&answer->lock);
+        g_hash_table_insert(parser->answers, g_strdup(key), answer);
+    }
+    g_atomic_rc_box_acquire(answer);
+    g_mutex_unlock(&parser->lock);
+    return answer;
+}
+
+static FcUnit *ask_worker(FcParser *parser, const char *path, FcParseMode mode, GError **error)
+{
+    FcProcess *worker = g_async_queue_try_pop(parser->idle);
+    if (!worker)
+        worker = fc_process_start(parser->worker_path, error);
+    if (!worker)
+        return NULL;
+
+    g_autoptr(cJSON) request = cJSON_CreateObject();
+    cJSON_AddStringToObject(request, "path", path);
+    cJSON_AddBoolToObject(request, "instrumented", mode == FC_PARSE_INSTRUMENTED);
+    g_autoptr(cJSON) reply = fc_process_ask(worker, request, parser->seconds_per_file, error);
+
+    if (fc_json_text(reply, "error"))
+        fc_fail(error, NULL, 0, "%s", fc_json_text(reply, "error"));
+    if (!reply || fc_json_text(reply, "error")) {
+        fc_process_free(worker); /* libclang's state is in doubt */
+        return NULL;
+    }
+    g_async_queue_push(parser->idle, worker);
+    return fc_unit_from_json(reply);
+}
+
+FcUnit *fc_parser_parse(FcParser *parser, const char *path, FcParseMode mode,
+                        FcDiagnostics *diagnostics)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GString) text = fc_read_file(path, &error);
+    if (!text) {
+        fc_diagnose_error(diagnostics, path, error);
+        return NULL;
+    }
+    g_autofree char *key = key_of(path, text, mode);
+    Answer *answer = acquire_answer(parser, key);
+
+    g_mutex_lock(&answer->lock);
+    if (!answer->unit && !answer->error)
+        answer->unit = ask_worker(parser, path, mode, &answer->error);
+    g_mutex_unlock(&answer->lock);
+
+    FcUnit *unit = answer->unit ? fc_unit_ref(answer->unit) : NULL;
+    if (!unit)
+        fc_diagnose_error(diagnostics, path, answer->error);
+    release_answer(answer);
+    return unit;
+}

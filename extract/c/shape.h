@@ -1,0 +1,24 @@
+/* A function's shape is its body after CIL's lowering, written out: `AL(I(E|b)A)R`.
+ *
+ *   mutable       A assignment   C call   M asm   E empty   R return   I(then|else)   L(body)
+ *   not mutable   g goto   b break   c continue   s(body) switch
+ */
+#pragma once
+
+#include "extract/c/unit.h"
+
+typedef enum {
+    FC_NUMBERING_DENSE,  /* GenProg 2.0 to 3.0 */
+    FC_NUMBERING_GAPPED, /* GenProg 3.1 to 4.0 */
+} FcNumbering;
+
+const char *fc_numbering_name(FcNumbering numbering);
+
+/* GenProg's id for each node in text order, or 0 where it is not mutable, as an array of int.
+ * `*next_id` runs on from one function to the next. */
+GArray *fc_shape_number(const char *shape, FcNumbering numbering, int *next_id);
+
+int fc_shape_count_statements(const char *shape);
+
+/* S1 to S9 of the lowered function. */
+void fc_shape_count(const char *shape, int counts[FC_N_COUNTS]);

@@ -1,0 +1,10 @@
+/* What CIL concludes about a call from the declaration of what is called. */
+#pragma once
+
+#include "extract/c/worker/syntax.h"
+
+bool fc_is_noreturn(CXCursor function);
+bool fc_call_never_returns(const FcSyntax *call);
+
+/* Whether the result can go straight into an object of this type, with no temporary between. */
+bool fc_call_fits(const FcSyntax *call, CXType target);

@@ -1,0 +1,27 @@
+/* What CIL folds to a constant. That is less than Clang does: not sizeof, not const variables,
+ * and not shifts. */
+#pragma once
+
+#include "extract/c/worker/syntax.h"
+
+typedef struct {
+    enum {
+        FC_VARIABLE,
+        FC_INTEGER,
+        FC_OTHER_LITERAL, /* floating or string: folded only as an operand of && || ! ?: */
+    } kind;
+    gint64 value; /* of another literal, whether it is true */
+} FcConstant;
+
+#define FC_NOT_CONSTANT ((FcConstant){FC_VARIABLE, 0})
+
+/* Of a literal or an enumerator. */
+FcConstant fc_constant_of_leaf(const FcSyntax *syntax);
+
+FcConstant fc_constant_convert(FcConstant constant, CXType type);
+
+/* Of the arithmetic, bitwise or comparison operator `syntax`, given its operands'. */
+FcConstant fc_constant_of_unary(const FcSyntax *syntax, FcConstant operand);
+FcConstant fc_constant_of_binary(const FcSyntax *syntax, FcConstant left, FcConstant right);
+
+bool fc_type_is_integer(CXType type);

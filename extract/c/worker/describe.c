@@ -1,0 +1,177 @@
+#include "extract/c/worker/describe.h"
+
+#include "extract/c/worker/count.h"
+#include "extract/c/worker/lowering.h"
+
+typedef struct {
+    CXFile file;
+    unsigned offset;
+    int line;
+    char *message;
+    bool is_in_system_header;
+    bool is_in_function;
+} Error;
+
+typedef struct {
+    FcParseMode mode;
+    FcUnit *unit;
+    const char *main_name;
+    CXFile main_file;
+    GArray *errors;
+    GHashTable *unused; /* functions of system headers that nothing has referred to yet */
+} Describer;
+
+static void clear_error(void *error)
+{
+    g_free(((Error *)error)->message);
+}
+
+/* Clang drops a statement that it cannot make sense of, so an error means that counts may be low.
+ * An attribute that only GCC accepts costs nothing. */
+static GArray *collect_errors(CXTranslationUnit translation)
+{
+    GArray *errors = g_array_new(false, false, sizeof(Error));
+
+    g_array_set_clear_func(errors, clear_error);
+    for (unsigned i = 0, n = clang_getNumDiagnostics(translation); i < n; i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(translation, i);
+        CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
+        g_autofree char *message = fc_take_string(clang_getDiagnosticSpelling(diagnostic));
+
+        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
+            !strstr(message, "attribute")) {
+            Error error = {.is_in_system_header = clang_Location_isInSystemHeader(location)};
+            unsigned line = 0;
+            clang_getExpansionLocation(location, &error.file, &line, NULL, &error.offset);
+            error.line = (int)line;
+            error.message = g_steal_pointer(&message);
+            g_array_append_val(errors, error);
+        }
+        clang_disposeDiagnostic(diagnostic);
+    }
+    return errors;
+}
+
+static void note_problem(const Describer *describer, const Error *error, char **problem, int *line)
+{
+    if (*problem)
+        return;
+    if (clang_File_isEqual(error->file, describer->main_file) || !error->file) {
+        *problem = g_strdup(error->message);
+        *line = error->line;
+        return;
+    }
+    g_autofree char *header = fc_take_string(clang_getFileName(error->file));
+    *problem = g_strdup_printf("%s (in %s:%d)", error->message, header, error->line);
+}
+
+static void claim_errors(const Describer *describer, CXSourceRange extent, FcFunction *function)
+{
+    CXFile file = NULL;
+    unsigned start = fc_location_offset(clang_getRangeStart(extent), &file);
+    unsigned end = fc_location_offset(clang_getRangeEnd(extent), NULL);
+
+    for (size_t i = 0; i < describer->errors->len; i++) {
+        Error *error = &g_array_index(describer->errors, Error, i);
+        if (error->offset >= start && error->offset <= end &&
+            clang_File_isEqual(error->file, file)) {
+            error->is_in_function = true;
+            note_problem(describer, error, &function->problem, &function->problem_line);
+        }
+    }
+}
+
+static void place_function(const Describer *describer, CXCursor cursor, FcFunction *function)
+{
+    CXSourceLocation name = clang_getCursorLocation(cursor);
+    CXSourceRange extent = clang_getCursorExtent(cursor);
+    FcPosition start = fc_location_position(clang_getRangeStart(extent), describer->main_name);
+    FcPosition end = fc_location_position(clang_getRangeEnd(extent), describer->main_name);
+    CXFile file = NULL;
+
+    function->name = fc_take_string(clang_getCursorSpelling(cursor));
+    function->position = fc_location_position(name, describer->main_name);
+    function->n_lines = start.file == end.file ? MAX(end.line - start.line + 1, 0) : 0;
+    function->is_unused = clang_Location_isInSystemHeader(name);
+
+    fc_location_offset(name, &file);
+    if (!clang_File_isEqual(file, describer->main_file))
+        function->origin = function->is_unused ? FC_IN_SYSTEM_HEADER : FC_IN_OWN_HEADER;
+    claim_errors(describer, extent, function);
+}
+
+static void measure_function(const Describer *describer, CXCursor cursor, FcFunction *function)
+{
+    bool is_whole = true;
+    g_autoptr(FcSyntax) syntax = fc_syntax_read(cursor, &is_whole);
+    const char *problem = NULL;
+
+    if (describer->mode == FC_PARSE_INSTRUMENTED) {
+        fc_count_instrumented(syntax, function->counts, function->probes);
+        fc_ids_settle(function->probes);
+        return;
+    }
+    fc_count_written(syntax, function->counts);
+    if (syntax->n_children == 0 || !is_whole)
+        problem = "its body cannot be lowered";
+    else if (!fc_lower_function(syntax, describer->main_name, function))
+        problem = "it lowers to more than two million statements";
+    if (problem && !function->problem)
+        function->problem = g_strdup_printf("%s: %s", function->name, problem);
+    if (!function->shape)
+        function->shape = g_strdup("");
+}
+
+static enum CXChildVisitResult note_reference(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+                                              CXClientData unused)
+{
+    if (clang_getCursorKind(cursor) == CXCursor_DeclRefExpr) {
+        g_autofree char *name = fc_take_string(clang_getCursorSpelling(cursor));
+        FcFunction *function = g_hash_table_lookup(unused, name);
+        if (function)
+            function->is_unused = false;
+    }
+    return CXChildVisit_Recurse;
+}
+
+static enum CXChildVisitResult visit_declaration(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+                                                 CXClientData data)
+{
+    const Describer *describer = data;
+    enum CXCursorKind kind = clang_getCursorKind(cursor);
+    bool is_function = kind == CXCursor_FunctionDecl && clang_isCursorDefinition(cursor);
+
+    if ((is_function || kind == CXCursor_VarDecl) && g_hash_table_size(describer->unused) > 0)
+        clang_visitChildren(cursor, note_reference, describer->unused);
+    if (is_function) {
+        FcFunction *function = fc_function_new();
+        place_function(describer, cursor, function);
+        measure_function(describer, cursor, function);
+        g_ptr_array_add(describer->unit->functions, function);
+        if (function->is_unused)
+            g_hash_table_insert(describer->unused, function->name, function);
+    }
+    return CXChildVisit_Continue;
+}
+
+void fc_describe(CXTranslationUnit translation, FcParseMode mode, FcUnit *unit)
+{
+    g_autofree char *main_name = fc_take_string(clang_getTranslationUnitSpelling(translation));
+    g_autoptr(GArray) errors = collect_errors(translation);
+    g_autoptr(GHashTable) unused = g_hash_table_new(g_str_hash, g_str_equal);
+    Describer describer = {mode,   unit,  main_name, clang_getFile(translation, main_name),
+                           errors, unused};
+
+    for (size_t i = 0; i < unit->functions->len; i++) {
+        FcFunction *function = unit->functions->pdata[i];
+        g_hash_table_insert(unused, function->name, function);
+    }
+    clang_visitChildren(clang_getTranslationUnitCursor(translation), visit_declaration, &describer);
+
+    /* Another compiler's headers have declarations that Clang rejects and programs rarely use. */
+    for (size_t i = 0; i < errors->len; i++) {
+        const Error *error = &g_array_index(errors, Error, i);
+        if (!error->is_in_function && !error->is_in_system_header)
+            note_problem(&describer, error, &unit->problem, &unit->problem_line);
+    }
+}

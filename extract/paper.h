@@ -1,0 +1,25 @@
+/* The 27 features of Le, Le and Lo (ISSRE 2015), from a log and the files beside it. */
+#pragma once
+
+#include "corpus/features.h"
+#include "extract/genprog/population.h"
+#include "extract/idmap.h"
+
+/* What the features of one run are computed from. */
+typedef struct {
+    const FcLog *log;
+    FcPopulation population;
+    GArray *files; /* of FcProgramFile; NULL if the files were not read */
+    FcIdMap *map;  /* NULL if unknown */
+    FcFaults faults;
+    GPtrArray *mutated; /* of FcOwner, in id order; NULL if unknown */
+} FcEvidence;
+
+/* With no parser, only the log is read, and L and S stay unknown. */
+FcEvidence fc_evidence_gather(const FcLog *log, FcParser *parser, FcDiagnostics *diagnostics);
+void fc_evidence_clear(FcEvidence *evidence);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FcEvidence, fc_evidence_clear)
+
+/* Sets all of `features`: the paper's where they can be known, and the rest to NaN. */
+void fc_paper_describe(const FcEvidence *evidence, FcCounting counting,
+                       double features[FC_N_FEATURES], FcDiagnostics *diagnostics);

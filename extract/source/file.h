@@ -1,0 +1,32 @@
+/* Reading input files. */
+#pragma once
+
+#include "corpus/diagnostic.h"
+#include "extract/source/span.h"
+
+enum { FC_MAX_FILE_MIB = 2047 };
+
+/* A file that the user named. It may be a pipe, or "-" for standard input. */
+GString *fc_read_input(const char *path, GError **error);
+
+/* A file that another file named. It must be a regular one, so that nothing blocks. */
+GString *fc_read_file(const char *path, GError **error);
+
+/* Up to `size` bytes from the start of a regular file. Empty if it cannot be read. */
+FcSpan fc_read_head(const char *path, char *buffer, size_t size);
+
+bool fc_is_file(const char *path);
+bool fc_is_folder(const char *path);
+
+/* `name` as a program running in `folder` would find it, with no needless "./". */
+char *fc_path_in(const char *folder, const char *name);
+
+/* The names in a folder, each list sorted. Hidden folders and links to folders are left out. */
+typedef struct {
+    GPtrArray *files;
+    GPtrArray *folders;
+} FcListing;
+
+bool fc_list_folder(const char *path, FcListing *listing, GError **error);
+void fc_listing_clear(FcListing *listing);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FcListing, fc_listing_clear)
