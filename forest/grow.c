@@ -1,0 +1,312 @@
+/* A node adds its rows to one counter per rank, marking each rank that it meets in a bitmap, and
+ * then tries a cut after each marked rank. The split is exact, and its cost follows the size of
+ * the node rather than the number of levels. */
+#include "forest/grow.h"
+
+#include "forest/random.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+/* Rows in the lower half, and the positive ones among them in the upper, added in one go. */
+typedef uint64_t Tally;
+
+/* A row drawn once or more: its number from bit 40 up, and below that its tally. */
+typedef uint64_t Sample;
+
+enum { ROW_SHIFT = 40, WORD_BITS = 64 };
+
+typedef struct {
+    uint32_t node;
+    uint32_t first, end; /* of the samples */
+    Tally tally;
+    uint64_t constant; /* which of the first 64 columns have one value here */
+} Task;
+
+typedef struct {
+    double impurity; /* the entropy of each side times its rows, summed */
+    uint32_t column, rank;
+} Split;
+
+struct FcGrower {
+    const FcRanks *ranks;
+    uint32_t n_columns, n_candidates;
+    uint32_t *columns; /* shuffled as candidates are drawn */
+    uint8_t *draws;
+    Sample *samples, *spare;
+    Tally *counters;     /* by rank; all zero between uses, as are the two bitmaps */
+    uint64_t *met;       /* a bit for each rank */
+    uint64_t *met_words; /* a bit for each word of `met` */
+    Task *tasks;
+    FcTreeNode *nodes;
+};
+
+FcGrower *fc_grower_new(const FcRanks *ranks)
+{
+    size_t n_rows = ranks->matrix->n_rows, n_words = ranks->max_levels / WORD_BITS + 1;
+    FcGrower *grower = g_new(FcGrower, 1);
+
+    *grower = (FcGrower){
+        .ranks = ranks,
+        .n_columns = (uint32_t)ranks->matrix->n_columns,
+        .n_candidates = g_bit_storage(ranks->matrix->n_columns),
+        .columns = g_new(uint32_t, ranks->matrix->n_columns),
+        .draws = g_new(uint8_t, n_rows),
+        .samples = g_new(Sample, n_rows + 1),
+        .spare = g_new(Sample, n_rows + 1),
+        .counters = g_new0(Tally, ranks->max_levels),
+        .met = g_new0(uint64_t, n_words),
+        .met_words = g_new0(uint64_t, n_words / WORD_BITS + 1),
+        .tasks = g_new(Task, n_rows + 1),
+        .nodes = g_new(FcTreeNode, 2 * n_rows),
+    };
+    return grower;
+}
+
+void fc_grower_free(FcGrower *grower)
+{
+    g_free(grower->columns);
+    g_free(grower->draws);
+    g_free(grower->samples);
+    g_free(grower->spare);
+    g_free(grower->counters);
+    g_free(grower->met);
+    g_free(grower->met_words);
+    g_free(grower->tasks);
+    g_free(grower->nodes);
+    g_free(grower);
+}
+
+static inline uint32_t rows_of(Tally tally)
+{
+    return (uint32_t)tally;
+}
+
+static inline uint32_t positives_of(Tally tally)
+{
+    return (uint32_t)(tally >> 32);
+}
+
+static inline Tally tally_of(Sample sample)
+{
+    return sample & (((Sample)1 << ROW_SHIFT) - 1);
+}
+
+/* n H = n ln n - p ln p - (n - p) ln (n - p) */
+static inline double impurity_of(const double *n_log_n, Tally tally)
+{
+    uint32_t n = rows_of(tally), p = positives_of(tally);
+    return n_log_n[n] - n_log_n[p] - n_log_n[n - p];
+}
+
+/* The sample stays in row order, so that a column is read from front to back. */
+static Task draw_bootstrap(FcGrower *grower, const uint32_t *rows, uint32_t n, FcRandom *random)
+{
+    const bool *labels = grower->ranks->matrix->labels;
+    uint8_t *restrict draws = grower->draws;
+    Sample *restrict samples = grower->samples;
+    Task root = {0};
+
+    memset(draws, 0, n);
+    for (uint32_t i = 0; i < n; i += 2) {
+        uint64_t bits = fc_random_next(random);
+        draws[fc_scale_below((uint32_t)bits, n)]++;
+        if (i + 1 < n)
+            draws[fc_scale_below((uint32_t)(bits >> 32), n)]++;
+    }
+    for (uint32_t i = 0; i < n; i++) {
+        Tally tally = draws[i] * ((Tally)labels[rows[i]] << 32 | 1);
+        samples[root.end] = (Sample)rows[i] << ROW_SHIFT | tally;
+        root.end += tally > 0;
+        root.tally += tally;
+    }
+    return root;
+}
+
+/* The cuts of one column, tried from left to right. */
+typedef struct {
+    const double *n_log_n;
+    Tally *counters;
+    Tally left, all;
+    double impurity;
+    uint32_t rank;
+    uint32_t n_levels;
+} Sweep;
+
+/* The cut after the last rank leaves one side empty and so gains nothing. It needs no test. */
+ALWAYS_INLINE void sweep_word(Sweep *sweep, uint64_t word, uint32_t first_rank)
+{
+    for (; word; word &= word - 1) {
+        uint32_t rank = first_rank + (uint32_t)__builtin_ctzll(word);
+        sweep->left += sweep->counters[rank];
+        sweep->counters[rank] = 0;
+        sweep->n_levels++;
+
+        double impurity = impurity_of(sweep->n_log_n, sweep->left) +
+                          impurity_of(sweep->n_log_n, sweep->all - sweep->left);
+        sweep->rank = impurity < sweep->impurity ? rank : sweep->rank;
+        sweep->impurity = impurity < sweep->impurity ? impurity : sweep->impurity;
+    }
+}
+
+/* Up to 64 levels: the bitmap is one register. */
+ALWAYS_INLINE void sweep_few_levels(const FcGrower *grower, const uint8_t *ranks, const Task *task,
+                                    Sweep *sweep)
+{
+    const Sample *samples = grower->samples;
+    Tally *restrict counters = sweep->counters;
+    uint64_t met = 0;
+
+    for (uint32_t i = task->first, end = task->end; i < end; i++) {
+        uint32_t rank = ranks[samples[i] >> ROW_SHIFT];
+        counters[rank] += tally_of(samples[i]);
+        met |= (uint64_t)1 << rank;
+    }
+    sweep_word(sweep, met, 0);
+}
+
+ALWAYS_INLINE void sweep_many_levels(const FcGrower *grower, const FcRankedColumn *column,
+                                     unsigned width, const Task *task, Sweep *sweep)
+{
+    const Sample *samples = grower->samples;
+    const void *ranks = column->ranks;
+    Tally *restrict counters = sweep->counters;
+    uint64_t *restrict met = grower->met, *restrict met_words = grower->met_words;
+    uint32_t n_groups = (column->n_levels - 1) / WORD_BITS / WORD_BITS + 1;
+    uint64_t first_group = 0; /* in a register, since most columns need no other */
+
+    for (uint32_t i = task->first, end = task->end; i < end; i++) {
+        uint32_t rank = fc_rank_at(ranks, width, samples[i] >> ROW_SHIFT), word = rank / WORD_BITS;
+        counters[rank] += tally_of(samples[i]);
+        met[word] |= (uint64_t)1 << rank % WORD_BITS;
+        if (n_groups == 1)
+            first_group |= (uint64_t)1 << word;
+        else
+            met_words[word / WORD_BITS] |= (uint64_t)1 << word % WORD_BITS;
+    }
+    met_words[0] |= first_group;
+
+    for (uint32_t group = 0; group < n_groups; group++) {
+        for (uint64_t words = met_words[group]; words; words &= words - 1) {
+            uint32_t word = group * WORD_BITS + (uint32_t)__builtin_ctzll(words);
+            sweep_word(sweep, met[word], word * WORD_BITS);
+            met[word] = 0;
+        }
+        met_words[group] = 0;
+    }
+}
+
+/* Improves `best` if the column can. Returns how many values it has in the node. */
+ALWAYS_INLINE uint32_t try_column(const FcGrower *grower, const Task *task, uint32_t position,
+                                  Split *best)
+{
+    const FcRankedColumn *column = &grower->ranks->columns[position];
+    Sweep sweep = {grower->ranks->n_log_n, grower->counters, 0, task->tally,
+                   best->impurity,         best->rank,       0};
+
+    if (column->n_levels <= WORD_BITS)
+        sweep_few_levels(grower, column->ranks, task, &sweep);
+    else if (column->width == 1)
+        sweep_many_levels(grower, column, 1, task, &sweep);
+    else if (column->width == 2)
+        sweep_many_levels(grower, column, 2, task, &sweep);
+    else
+        sweep_many_levels(grower, column, 4, task, &sweep);
+
+    uint32_t winner = sweep.impurity < best->impurity ? position : best->column;
+    *best = (Split){sweep.impurity, winner, sweep.rank};
+    return sweep.n_levels;
+}
+
+/* As in Weka, candidates are drawn past their number until one of them gains something. */
+static bool find_split(FcGrower *grower, Task *task, FcRandom *random, Split *best)
+{
+    double rounding = 1e-10 * rows_of(task->tally);
+    double unsplit = impurity_of(grower->ranks->n_log_n, task->tally) - rounding;
+
+    *best = (Split){.impurity = unsplit};
+    for (uint32_t i = 0;
+         i < grower->n_columns && (i < grower->n_candidates || best->impurity == unsplit); i++) {
+        uint32_t column = fc_random_draw(random, grower->columns, i, grower->n_columns);
+        uint64_t bit = column < WORD_BITS ? (uint64_t)1 << column : 0;
+        if (!(task->constant & bit))
+            task->constant |= try_column(grower, task, column, best) == 1 ? bit : 0;
+    }
+    return best->impurity < unsplit;
+}
+
+/* Parts the samples, keeping their order, without a branch. Returns the lowest rank on the right.
+ */
+ALWAYS_INLINE uint32_t part_samples(const FcGrower *grower, const void *ranks, unsigned width,
+                                    uint32_t cut, Task *left, Task *right)
+{
+    Sample *restrict samples = grower->samples, *restrict spare = grower->spare;
+    uint32_t n_left = left->first, n_right = 0, nearest = UINT32_MAX;
+    Tally tally = 0;
+
+    for (uint32_t i = left->first, end = right->end; i < end; i++) {
+        Sample sample = samples[i];
+        uint32_t rank = fc_rank_at(ranks, width, sample >> ROW_SHIFT), goes_left = rank <= cut;
+        samples[n_left] = spare[n_right] = sample;
+        n_left += goes_left;
+        n_right += !goes_left;
+        tally += tally_of(sample) & -(Tally)goes_left;
+        nearest = MIN(nearest, rank - cut - 1); /* wraps far out of reach on the left */
+    }
+    memcpy(samples + n_left, spare, n_right * sizeof *spare);
+    left->end = right->first = n_left;
+    left->tally = tally;
+    right->tally -= tally;
+    return cut + 1 + nearest;
+}
+
+/* Returns the threshold: midway between the values on either side of the cut. */
+static float apply_split(const FcGrower *grower, Split split, Task *left, Task *right)
+{
+    const FcRankedColumn *column = &grower->ranks->columns[split.column];
+    uint32_t next =
+        column->width == 1   ? part_samples(grower, column->ranks, 1, split.rank, left, right)
+        : column->width == 2 ? part_samples(grower, column->ranks, 2, split.rank, left, right)
+                             : part_samples(grower, column->ranks, 4, split.rank, left, right);
+    float below = column->levels[split.rank], above = column->levels[next];
+    float middle = (float)(((double)below + (double)above) / 2);
+    return middle < above ? middle : below;
+}
+
+/* Makes the task's node a leaf. Returns whether it holds both classes, and so may be split. */
+static bool plant(const FcGrower *grower, const Task *task)
+{
+    uint32_t n = rows_of(task->tally), p = positives_of(task->tally);
+    grower->nodes[task->node] = fc_leaf(task->node, (float)p / (float)n);
+    return (p > 0) & (p < n);
+}
+
+FcTree fc_grow(FcGrower *grower, const uint32_t *rows, uint32_t n_rows, uint64_t seed)
+{
+    FcRandom random = {seed};
+    Task *tasks = grower->tasks;
+    uint32_t n_nodes = 1;
+
+    for (uint32_t i = 0; i < grower->n_columns; i++)
+        grower->columns[i] = i;
+    tasks[0] = draw_bootstrap(grower, rows, n_rows, &random);
+
+    for (uint32_t n_tasks = plant(grower, tasks); n_tasks > 0;) {
+        Task left = tasks[--n_tasks];
+        FcTreeNode *node = &grower->nodes[left.node];
+        Split split;
+        if (!find_split(grower, &left, &random, &split))
+            continue;
+
+        Task right = left;
+        node->threshold = apply_split(grower, split, &left, &right);
+        node->column = split.column;
+        node->left = left.node = n_nodes++;
+        right.node = n_nodes++;
+
+        tasks[n_tasks] = right;
+        n_tasks += plant(grower, &right);
+        tasks[n_tasks] = left;
+        n_tasks += plant(grower, &left);
+    }
+    return (FcTree){n_nodes, grower->nodes};
+}

@@ -1,0 +1,15 @@
+/* Grows the trees of the paper's forest, which is Weka's: a bootstrap sample, information gain,
+ * floor(log2 p) + 1 candidate columns at each node, and no pruning. */
+#pragma once
+
+#include "forest/ranks.h"
+#include "forest/tree.h"
+
+/* One thread's working memory, used again for each tree. */
+typedef struct FcGrower FcGrower;
+
+FcGrower *fc_grower_new(const FcRanks *ranks);
+void fc_grower_free(FcGrower *grower);
+
+/* Grows a tree on a bootstrap sample of `rows`. It is lent until the next call. */
+FcTree fc_grow(FcGrower *grower, const uint32_t *rows, uint32_t n_rows, uint64_t seed);

@@ -1,0 +1,229 @@
+#include "forest/learners/dataset.h"
+
+#include "corpus/features.h"
+#include "forest/matrix.h"
+
+#include <math.h>
+
+GPtrArray *fc_bind_columns(const FcTable *table, const char *const *names, const char *remedy,
+                           GError **error)
+{
+    g_autoptr(GPtrArray) columns = g_ptr_array_new();
+    g_autoptr(GString) missing = g_string_new(NULL);
+
+    for (; *names; names++) {
+        const FcColumn *column = fc_table_feature(table, *names);
+        if (column)
+            g_ptr_array_add(columns, (void *)column);
+        else
+            g_string_append_printf(missing, "%s%s", missing->len > 0 ? ", " : "", *names);
+    }
+    if (missing->len == 0)
+        return g_steal_pointer(&columns);
+    fc_fail(error, table->name, 0, "the table lacks these features: %s\n%s", missing->str, remedy);
+    return NULL;
+}
+
+bool fc_any_is_known(const GPtrArray *columns, size_t row)
+{
+    for (size_t i = 0; i < columns->len; i++)
+        if (!isnan(fc_column_number(columns->pdata[i], row)))
+            return true;
+    return false;
+}
+
+bool fc_any_is_counted(const GPtrArray *columns)
+{
+    for (size_t i = 0; i < columns->len; i++) {
+        const FcFeature *feature = fc_feature_named(((const FcColumn *)columns->pdata[i])->name);
+        if (feature && fc_feature_is_counted(feature))
+            return true;
+    }
+    return false;
+}
+
+/* Adds the features of a set, or else the name itself. */
+static void expand(const char *word, const FcTable *table, GPtrArray *names)
+{
+    guint before = names->len;
+
+    for (size_t i = 0; i < FC_N_FEATURES; i++)
+        if (g_ascii_strcasecmp(word, fc_features[i].set) == 0)
+            g_ptr_array_add(names, (void *)fc_features[i].name);
+    if (g_ascii_strcasecmp(word, "all") == 0) {
+        for (size_t i = 0; i < table->n_columns; i++)
+            if (table->columns[i].is_feature)
+                g_ptr_array_add(names, table->columns[i].name);
+    } else if (names->len == before && word[0]) {
+        g_ptr_array_add(names, (void *)word);
+    }
+}
+
+/* The catalogue's order, then by name, so that the order of a file's columns changes nothing. */
+static int compare_columns(const void *first, const void *second)
+{
+    const char *a = (*(const FcColumn *const *)first)->name,
+               *b = (*(const FcColumn *const *)second)->name;
+    const FcFeature *a_feature = fc_feature_named(a), *b_feature = fc_feature_named(b);
+
+    if (a_feature && b_feature)
+        return (int)(a_feature - b_feature);
+    return a_feature ? -1 : b_feature ? 1 : g_ascii_strcasecmp(a, b);
+}
+
+static GPtrArray *choose_columns(const FcTable *table, const char *features, GError **error)
+{
+    g_auto(GStrv) words = g_strsplit_set(features ? features : "all", ",+", -1);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+
+    for (char **word = words; *word; word++)
+        expand(g_strstrip(*word), table, names);
+    g_ptr_array_add(names, NULL);
+
+    GPtrArray *columns = fc_bind_columns(
+        table, (const char *const *)names->pdata,
+        "Choose among those that it has; `fixcast features` lists the sets.", error);
+    if (!columns)
+        return NULL;
+    g_ptr_array_sort(columns, compare_columns);
+    for (guint i = columns->len; i > 1; i--)
+        if (columns->pdata[i - 1] == columns->pdata[i - 2])
+            g_ptr_array_remove_index(columns, i - 1);
+    return columns;
+}
+
+static void choose_rows(FcDataset *dataset)
+{
+    const FcColumn *early = fc_table_field(dataset->table, "early_repair");
+    size_t *rows = g_new(size_t, dataset->table->n_rows), n = 0;
+
+    for (size_t row = 0; row < dataset->table->n_rows; row++) {
+        if (fc_column_number(early, row) == 1) {
+            dataset->n_early++;
+        } else if (isnan(dataset->labels->numbers[row])) {
+            dataset->n_unlabelled++;
+        } else if (!fc_any_is_known(dataset->columns, row)) {
+            dataset->n_featureless++;
+        } else {
+            rows[n++] = row;
+            dataset->n_positive += fc_dataset_label(dataset, row);
+        }
+    }
+    dataset->view = (FcView){rows, n};
+}
+
+static bool has_values(const FcColumn *column, FcView view)
+{
+    for (size_t i = 0; i < view.n; i++)
+        if (!isnan(fc_column_number(column, view.rows[i])))
+            return true;
+    return false;
+}
+
+static void drop_empty_columns(FcDataset *dataset)
+{
+    for (guint i = 0; i < dataset->columns->len;) {
+        if (has_values(dataset->columns->pdata[i], dataset->view))
+            i++;
+        else
+            g_ptr_array_add(dataset->empty_columns, g_ptr_array_remove_index(dataset->columns, i));
+    }
+}
+
+/* Rows that were made with different options must not be learned from together. With
+ * `by_presence`, it matters only whether the field is given. */
+static bool check_uniform(const FcDataset *dataset, const char *field, bool by_presence,
+                          const char *option, GError **error)
+{
+    const FcColumn *column = fc_table_field(dataset->table, field);
+    size_t first_row = dataset->view.rows[0];
+    const char *first = fc_column_text(column, first_row);
+
+    for (size_t i = 1; column && i < dataset->view.n; i++) {
+        size_t row = dataset->view.rows[i];
+        const char *text = fc_column_text(column, row);
+        if (by_presence ? !text != !first : text != first)
+            return fc_fail(error, dataset->table->name, dataset->table->lines[row],
+                           "`%s` is %s here, but %s on line %d\nMake all rows with the same %s.",
+                           field, text ? text : "null", first ? first : "null",
+                           dataset->table->lines[first_row], option);
+    }
+    return true;
+}
+
+static bool read_meaning(FcDataset *dataset, GError **error)
+{
+    const FcTable *table = dataset->table;
+    const FcColumn *generations = fc_table_field(table, "generation");
+    size_t first = dataset->view.rows[0];
+    const char *counts = fc_column_text(fc_table_field(table, "counts"), first);
+    FcMeaning *meaning = &dataset->meaning;
+
+    if (!check_uniform(dataset, "trial", true, "--at", error) ||
+        !check_uniform(dataset, "repair_budget", false, "--budget", error) ||
+        (fc_any_is_counted(dataset->columns) &&
+         !check_uniform(dataset, "counts", false, "--counts", error)))
+        return false;
+    if (counts && !fc_counting_named(counts, &meaning->counting))
+        return fc_fail(error, table->name, table->lines[first],
+                       "`counts` is '%.40s'\nUse written or lowered.", counts);
+
+    meaning->is_by_trial = fc_column_text(fc_table_field(table, "trial"), first) != NULL;
+    meaning->budget = fc_column_number(fc_table_field(table, "repair_budget"), first);
+    meaning->first_generation = meaning->last_generation = NAN;
+    for (size_t i = 0; i < dataset->view.n; i++) {
+        double generation = fc_column_number(generations, dataset->view.rows[i]);
+        meaning->first_generation = fmin(meaning->first_generation, generation);
+        meaning->last_generation = fmax(meaning->last_generation, generation);
+    }
+    return true;
+}
+
+static bool check_rows(const FcDataset *dataset, GError **error)
+{
+    size_t n = dataset->view.n;
+
+    if (n > FC_MAX_TRAINING_ROWS)
+        return fc_fail(error, dataset->table->name, 0, "more than %d rows\nLearn from a sample.",
+                       FC_MAX_TRAINING_ROWS);
+    if (dataset->n_positive == 0 || dataset->n_positive == n)
+        return fc_fail(
+            error, dataset->table->name, 0,
+            "learning needs both labels, but %zu usable rows have label 1 and %zu have 0 "
+            "(left out: %zu repaired inside the initial population, %zu unlabelled, %zu with no "
+            "known feature)\n"
+            "Add runs of the other kind, or change the --budget of `fixcast batch`.",
+            dataset->n_positive, n - dataset->n_positive, dataset->n_early, dataset->n_unlabelled,
+            dataset->n_featureless);
+    return true;
+}
+
+FcDataset *fc_dataset_new(const FcTable *table, const char *features, GError **error)
+{
+    g_autoptr(FcDataset) dataset = g_new0(FcDataset, 1);
+
+    dataset->table = table;
+    dataset->empty_columns = g_ptr_array_new();
+    dataset->labels = fc_table_field(table, "label");
+    if (!dataset->labels) {
+        fc_fail(error, table->name, 0,
+                "the table has no `label` column\nMake one that has with `fixcast batch DIR`.");
+        return NULL;
+    }
+    dataset->columns = choose_columns(table, features, error);
+    if (!dataset->columns)
+        return NULL;
+    choose_rows(dataset);
+    if (!check_rows(dataset, error))
+        return NULL;
+    drop_empty_columns(dataset);
+    return read_meaning(dataset, error) ? g_steal_pointer(&dataset) : NULL;
+}
+
+void fc_dataset_free(FcDataset *dataset)
+{
+    g_clear_pointer(&dataset->columns, g_ptr_array_unref);
+    g_ptr_array_unref(dataset->empty_columns);
+    g_free((void *)dataset->view.rows);
+    g_free(dataset);
+}

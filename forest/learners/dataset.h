@@ -1,0 +1,51 @@
+/* The rows and columns of a table that can be learned from. */
+#pragma once
+
+#include "corpus/status.h"
+#include "corpus/table.h"
+
+/* Some rows of a table, by their numbers. */
+typedef struct {
+    const size_t *rows;
+    size_t n;
+} FcView;
+
+/* What a table's labels and features mean. A model is good only for rows that mean the same. */
+typedef struct {
+    bool is_by_trial; /* a row is one trial at one moment, not a bug */
+    FcCounting counting;
+    double budget;                            /* in seconds; NaN for none */
+    double first_generation, last_generation; /* NaN if the table does not say */
+} FcMeaning;
+
+typedef struct {
+    const FcTable *table;
+    const FcColumn *labels;
+    GPtrArray *columns; /* of FcColumn */
+    FcView view;
+    size_t n_positive;
+    FcMeaning meaning;
+
+    /* Left out. */
+    size_t n_unlabelled, n_early, n_featureless;
+    GPtrArray *empty_columns; /* of FcColumn */
+} FcDataset;
+
+/* `features` lists sets and names, separated by commas; NULL takes all. Borrows the table. */
+FcDataset *fc_dataset_new(const FcTable *table, const char *features, GError **error);
+void fc_dataset_free(FcDataset *dataset);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcDataset, fc_dataset_free)
+
+static inline bool fc_dataset_label(const FcDataset *dataset, size_t row)
+{
+    return dataset->labels->numbers[row] == 1;
+}
+
+/* The table's columns of these names, in order. Those that it lacks are refused by name. */
+GPtrArray *fc_bind_columns(const FcTable *table, const char *const *names, const char *remedy,
+                           GError **error);
+
+bool fc_any_is_known(const GPtrArray *columns, size_t row);
+
+/* Whether any of the columns depends on `--counts`. */
+bool fc_any_is_counted(const GPtrArray *columns);

@@ -1,0 +1,16 @@
+#include "forest/learners/learner.h"
+
+static const FcLearner *const learners[] = {&fc_forest_learner, &fc_logistic_learner};
+
+const FcLearner *fc_learner_named(const char *name, GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(learners); i++) {
+        if (g_ascii_strcasecmp(name, learners[i]->name) == 0)
+            return learners[i];
+        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", learners[i]->name);
+    }
+    fc_fail(error, NULL, 0, "there is no learner '%s'\nChoose from: %s.", name, names->str);
+    return NULL;
+}

@@ -1,0 +1,31 @@
+/* A way to learn. Each is a descriptor in a file of its own, and one row in learner.c. */
+#pragma once
+
+#include "corpus/diagnostic.h"
+#include "corpus/json.h"
+#include "forest/ensemble.h"
+
+typedef struct {
+    const char *name;
+
+    /* Its probabilities can be read as rates, and it is cheap enough to refit for a stop rule. */
+    bool is_calibrated;
+
+    void *(*fit)(const FcMatrix *training, FcForestSettings settings, GError **error);
+    void (*predict)(const void *fitted, const FcMatrix *rows, double *probabilities);
+
+    /* Optional: `fit` then `predict`, where the two together can be done for less. */
+    void (*try_on)(const FcMatrix *training, FcForestSettings settings, const FcMatrix *rows,
+                   double *probabilities);
+
+    /* How far each column pushes the row's forecast up or down. `effects` starts as zeros. */
+    void (*explain)(const void *fitted, const float *row, size_t n_columns, double *effects);
+
+    cJSON *(*save)(const void *fitted, size_t n_columns);
+    void *(*load)(const cJSON *json, size_t n_columns); /* NULL if it is damaged */
+    void (*free)(void *fitted);
+} FcLearner;
+
+extern const FcLearner fc_forest_learner, fc_logistic_learner;
+
+const FcLearner *fc_learner_named(const char *name, GError **error);

@@ -1,0 +1,169 @@
+/* Ridge logistic regression on standardised columns, fitted by LIBLINEAR with C = 1:
+ *
+ *   ln(p / (1 - p)) = intercept + sum of weight * (value - centre)
+ */
+#include "forest/learners/learner.h"
+
+#include <dlfcn.h>
+#include <linear.h>
+
+/* LIBLINEAR penalises the intercept too, but hardly so when its constant column is this large. */
+#define BIAS 10.0
+
+typedef struct {
+    double intercept;
+    double *centres, *weights;
+} Logistic;
+
+static Logistic *new_logistic(size_t n_columns)
+{
+    Logistic *logistic = g_new(Logistic, 1);
+    *logistic = (Logistic){0, g_new0(double, n_columns), g_new0(double, n_columns)};
+    return logistic;
+}
+
+static void release(void *fitted)
+{
+    Logistic *logistic = fitted;
+    g_free(logistic->centres);
+    g_free(logistic->weights);
+    g_free(logistic);
+}
+
+/* LIBLINEAR brings BLAS and the C++ library, which would double the time of a forecast. So it is
+ * loaded only to fit. */
+typedef struct {
+    struct model *(*train)(const struct problem *, const struct parameter *);
+    void (*free_model)(struct model **);
+    void (*set_printer)(void (*)(const char *));
+} Liblinear;
+
+static bool open_liblinear(Liblinear *liblinear, GError **error)
+{
+    void *library = dlopen(FC_LIBLINEAR, RTLD_NOW);
+    if (!library)
+        return fc_fail(error, NULL, 0,
+                       "cannot load LIBLINEAR: %s\nInstall it, or use another --learner.",
+                       dlerror());
+
+    *(void **)&liblinear->train = dlsym(library, "train");
+    *(void **)&liblinear->free_model = dlsym(library, "free_and_destroy_model");
+    *(void **)&liblinear->set_printer = dlsym(library, "set_print_string_function");
+    return true;
+}
+
+static void print_nothing(G_GNUC_UNUSED const char *text)
+{
+}
+
+/* Sets each column's mean, and as its weight the factor that gives it a deviation of 1. */
+static void standardise(Logistic *logistic, const FcMatrix *training)
+{
+    double n = (double)training->n_rows;
+
+    for (size_t column = 0; column < training->n_columns; column++) {
+        double sum = 0, squares = 0;
+        for (size_t row = 0; row < training->n_rows; row++)
+            sum += (double)fc_matrix_row(training, row)[column];
+        for (size_t row = 0; row < training->n_rows; row++)
+            squares += pow((double)fc_matrix_row(training, row)[column] - sum / n, 2);
+        logistic->centres[column] = sum / n;
+        logistic->weights[column] = squares > 0 ? sqrt(n / squares) : 0;
+    }
+}
+
+static double effect_of(const Logistic *logistic, const float *row, size_t column)
+{
+    return logistic->weights[column] * ((double)row[column] - logistic->centres[column]);
+}
+
+static void *fit(const FcMatrix *training, G_GNUC_UNUSED FcForestSettings settings, GError **error)
+{
+    size_t n_rows = training->n_rows, n_columns = training->n_columns;
+    Liblinear liblinear = {0};
+    if (!open_liblinear(&liblinear, error))
+        return NULL;
+
+    Logistic *logistic = new_logistic(n_columns);
+    g_autofree struct feature_node *cells = g_new(struct feature_node, n_rows * (n_columns + 2));
+    g_autofree struct feature_node **rows = g_new(struct feature_node *, n_rows);
+    g_autofree double *labels = g_new(double, n_rows);
+
+    standardise(logistic, training);
+    for (size_t row = 0; row < n_rows; row++) {
+        struct feature_node *cell = rows[row] = cells + row * (n_columns + 2);
+        for (size_t column = 0; column < n_columns; column++)
+            *cell++ = (struct feature_node){
+                (int)column + 1, effect_of(logistic, fc_matrix_row(training, row), column)};
+        cell[0] = (struct feature_node){(int)n_columns + 1, BIAS};
+        cell[1] = (struct feature_node){-1, 0};
+        labels[row] = training->labels[row];
+    }
+
+    struct problem problem = {
+        .l = (int)n_rows, .n = (int)n_columns + 1, .y = labels, .x = rows, .bias = BIAS};
+    liblinear.set_printer(print_nothing);
+    struct model *model =
+        liblinear.train(&problem, &(struct parameter){.solver_type = L2R_LR, .eps = 1e-6, .C = 1});
+
+    double sign =
+        model->label[0] == 1 ? 1 : -1; /* its weights favour the label that it met first */
+    for (size_t column = 0; column < n_columns; column++)
+        logistic->weights[column] *= sign * model->w[column];
+    logistic->intercept = sign * model->w[n_columns] * BIAS;
+    liblinear.free_model(&model);
+    return logistic;
+}
+
+static void predict_rows(const void *fitted, const FcMatrix *rows, double *probabilities)
+{
+    const Logistic *logistic = fitted;
+
+    for (size_t row = 0; row < rows->n_rows; row++) {
+        double log_odds = logistic->intercept;
+        for (size_t column = 0; column < rows->n_columns; column++)
+            log_odds += effect_of(logistic, fc_matrix_row(rows, row), column);
+        probabilities[row] = 1 / (1 + exp(-log_odds));
+    }
+}
+
+static void explain(const void *fitted, const float *row, size_t n_columns, double *effects)
+{
+    for (size_t column = 0; column < n_columns; column++)
+        effects[column] = effect_of(fitted, row, column);
+}
+
+static cJSON *save(const void *fitted, size_t n_columns)
+{
+    const Logistic *logistic = fitted;
+    cJSON *json = cJSON_CreateObject();
+
+    fc_json_add_exact(json, "intercept", logistic->intercept);
+    fc_json_add_numbers(json, "centres", logistic->centres, n_columns);
+    fc_json_add_numbers(json, "weights", logistic->weights, n_columns);
+    return json;
+}
+
+static void *load(const cJSON *json, size_t n_columns)
+{
+    Logistic *logistic = new_logistic(n_columns);
+
+    logistic->intercept = fc_json_number(json, "intercept");
+    if (isfinite(logistic->intercept) &&
+        fc_json_numbers(json, "centres", logistic->centres, n_columns) &&
+        fc_json_numbers(json, "weights", logistic->weights, n_columns))
+        return logistic;
+    release(logistic);
+    return NULL;
+}
+
+const FcLearner fc_logistic_learner = {
+    .name = "logistic",
+    .is_calibrated = true,
+    .fit = fit,
+    .predict = predict_rows,
+    .explain = explain,
+    .save = save,
+    .load = load,
+    .free = release,
+};

@@ -1,0 +1,27 @@
+/* What a learner sees: rows with no unknown values, in single precision. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { FC_MAX_TRAINING_ROWS = (1 << 24) - 1 };
+
+typedef struct {
+    size_t n_rows, n_columns;
+    float *values; /* row by row */
+    bool *labels;  /* NULL for rows that are only scored */
+} FcMatrix;
+
+static inline const float *fc_matrix_row(const FcMatrix *matrix, size_t row)
+{
+    return matrix->values + row * matrix->n_columns;
+}
+
+static inline void fc_matrix_clear(FcMatrix *matrix)
+{
+    g_free(matrix->values);
+    g_free(matrix->labels);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FcMatrix, fc_matrix_clear)

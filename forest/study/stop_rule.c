@@ -1,0 +1,103 @@
+#include "forest/study/stop_rule.h"
+
+#include "corpus/number.h"
+#include "forest/learners/folds.h"
+
+double fc_stop_rule_cutoff(const FcStopRule *rule, double max_loss)
+{
+    return rule->cutoffs[(int)(max_loss * (FC_N_CUTOFFS - 1) + 1e-9)];
+}
+
+double fc_chance_of_any(double independence, double n_seeds, double log_misses, double best)
+{
+    return fmax(best, -expm1(log_misses * pow(n_seeds, independence - 1)));
+}
+
+/* A repair is lost if any forecast on the way to it falls below the cutoff. So the cutoffs are the
+ * percentiles of each repaired trial's lowest forecast. */
+static void find_cutoffs(FcStopRule *rule, const FcDataset *dataset, const double *probabilities)
+{
+    g_auto(FcPartition) trials = fc_partition_by(dataset, "id");
+    g_autofree double *lowest = g_new(double, trials.n_parts);
+    size_t n_repaired = 0;
+
+    for (size_t i = 0; i < trials.n_parts; i++)
+        lowest[i] = INFINITY;
+    for (size_t i = 0; i < dataset->view.n; i++) {
+        double *own = &lowest[trials.part_of[i]];
+        if (fc_dataset_label(dataset, dataset->view.rows[i])) {
+            n_repaired += isinf(*own) != 0;
+            *own = fmin(*own, probabilities[i]);
+        }
+    }
+    qsort(lowest, trials.n_parts, sizeof *lowest, fc_number_compare);
+    for (size_t percent = 0; percent < FC_N_CUTOFFS; percent++)
+        rule->cutoffs[percent] =
+            fc_number_round(lowest[MIN(n_repaired * percent / 100, n_repaired - 1)]);
+}
+
+typedef struct {
+    double n_seeds, log_misses, best;
+    bool is_repaired;
+} Seeds;
+
+static double brier_of(const Seeds *bugs, size_t n_bugs, double independence)
+{
+    double sum = 0;
+    for (size_t i = 0; i < n_bugs; i++)
+        if (bugs[i].n_seeds > 1)
+            sum += pow(
+                fc_chance_of_any(independence, bugs[i].n_seeds, bugs[i].log_misses, bugs[i].best) -
+                    bugs[i].is_repaired,
+                2);
+    return sum;
+}
+
+/* The exponent that best forecasts each bug from its trials' first forecasts. It is 0, the cautious
+ * end, if no bug has two trials. */
+static void find_independence(FcStopRule *rule, const FcDataset *dataset,
+                              const double *probabilities)
+{
+    const FcColumn *generations = fc_table_field(dataset->table, "generation");
+    g_auto(FcPartition) parts = fc_partition_by(dataset, "bug");
+    g_autofree Seeds *bugs = g_new0(Seeds, parts.n_parts);
+
+    for (size_t i = 0; i < dataset->view.n; i++) {
+        size_t row = dataset->view.rows[i];
+        Seeds *bug = &bugs[parts.part_of[i]];
+        if (fc_column_number(generations, row) == dataset->meaning.first_generation)
+            *bug = (Seeds){bug->n_seeds + 1, bug->log_misses + log1p(-probabilities[i]),
+                           fmax(bug->best, probabilities[i]),
+                           bug->is_repaired || fc_dataset_label(dataset, row)};
+    }
+    rule->independence = 0;
+    for (int step = 1; step <= 20; step++)
+        if (brier_of(bugs, parts.n_parts, step / 20.0) <
+            brier_of(bugs, parts.n_parts, rule->independence))
+            rule->independence = step / 20.0;
+}
+
+bool fc_stop_rule_fit(FcModel *model, const FcDataset *dataset, FcForestSettings settings,
+                      FcProgress progress, GError **error)
+{
+    g_auto(FcPartition) folds = {0};
+
+    if (!model->learner->is_calibrated || !dataset->meaning.is_by_trial)
+        return true;
+    if (!fc_make_folds(dataset, FC_FOLDS_PROGRAM, settings.seed, &folds, NULL) ||
+        folds.n_parts < 3) {
+        fc_partition_clear(&folds);
+        if (!fc_make_folds(dataset, FC_FOLDS_GROUPED, settings.seed, &folds, NULL) &&
+            !fc_make_folds(dataset, FC_FOLDS_STRATIFIED, settings.seed, &folds, error))
+            return false;
+    }
+    g_autofree double *probabilities =
+        fc_cross_validate(dataset, &folds, model->learner, settings, progress, error);
+    if (!probabilities)
+        return false;
+
+    model->stop_rule = g_new(FcStopRule, 1);
+    find_cutoffs(model->stop_rule, dataset, probabilities);
+    find_independence(model->stop_rule, dataset, probabilities);
+    return true;
+}

@@ -1,0 +1,17 @@
+/* When to give up on a search, and at what price. */
+#pragma once
+
+#include "corpus/progress.h"
+#include "forest/learners/model.h"
+
+/* Gives a calibrated model of trials its stop rule, from forecasts of trials that were held out:
+ * by program if there are three or more, and otherwise by group. Other models get none. */
+bool fc_stop_rule_fit(FcModel *model, const FcDataset *dataset, FcForestSettings settings,
+                      FcProgress progress, GError **error);
+
+/* The probability below which stopping lost at most this share of the repairs still to come. */
+double fc_stop_rule_cutoff(const FcStopRule *rule, double max_loss);
+
+/* The chance that at least one of a bug's seeds repairs it, from the number of seeds, the sum of
+ * their ln(1 - p), and their largest p. */
+double fc_chance_of_any(double independence, double n_seeds, double log_misses, double best);

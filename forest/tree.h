@@ -1,0 +1,34 @@
+/* A decision tree in one flat array, and scoring with it. */
+#pragma once
+
+#include "forest/matrix.h"
+
+#include <math.h>
+
+/* A row goes to node `left` if its value is at most the threshold, and otherwise to `left + 1`.
+ * A leaf leads to itself, so that a walk needs no test for its end. */
+typedef struct {
+    float threshold;
+    uint32_t column;
+    uint32_t left;
+    float share; /* of positive rows among the training rows that came here */
+} FcTreeNode;
+
+typedef struct {
+    uint32_t n_nodes;
+    FcTreeNode *nodes;
+} FcTree;
+
+/* Shares are summed in fixed point, where the order of the trees cannot change the sum. */
+#define FC_WHOLE_SHARE ((uint64_t)1 << 24)
+
+static inline FcTreeNode fc_leaf(uint32_t position, float share)
+{
+    return (FcTreeNode){INFINITY, 0, position, share};
+}
+
+/* Adds the share of each row's leaf to `sums`. */
+void fc_tree_score(FcTree tree, const FcMatrix *rows, uint64_t *sums);
+
+/* Adds to each column the change in share at the splits on it along the row's path (Saabas). */
+void fc_tree_explain(FcTree tree, const float *row, double *effects);
