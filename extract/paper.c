@@ -31,12 +31,23 @@ static GPtrArray *find_mutated(const FcEvidence *evidence, FcDiagnostics *diagno
     return g_steal_pointer(&owners);
 }
 
+static void warn_of_cache(const FcLog *log, FcDiagnostics *diagnostics)
+{
+    if (log->cache_line > 0 && log->members->len > 0 &&
+        !fc_settings_flag(log->settings, "--no-test-cache"))
+        fc_diagnose(diagnostics, log->path, log->cache_line,
+                    "GenProg reused an earlier run's cache, so a variant that failed to compile "
+                    "there may pass for one that compiles\n"
+                    "For exact E features, run it with --no-test-cache.");
+}
+
 FcEvidence fc_evidence_gather(const FcLog *log, FcParser *parser, FcDiagnostics *diagnostics)
 {
     FcEvidence evidence = {.log = log, .population = fc_population_of(log), .faults.count = NAN};
 
     if (!parser)
         return evidence;
+    warn_of_cache(log, diagnostics);
     evidence.files = fc_program_files(log);
     if (!isnan(log->n_weighted))
         evidence.map = fc_idmap_of_run(log, evidence.files, parser, diagnostics);

@@ -18,7 +18,6 @@ typedef struct {
     bool takes_variants;
     bool has_footer;
     bool has_stopped;
-    int cache_line;
 } Parser;
 
 static double take_number(FcSpan *text)
@@ -201,7 +200,7 @@ static void read_file(Parser *parser, FcSpan rest)
     FcLoggedFile file = {.line = parser->lines.number};
 
     if (fc_span_find(rest, ".cache: loaded"))
-        parser->cache_line = parser->lines.number;
+        parser->log->cache_line = parser->lines.number;
     if (!range.start)
         return;
     rest.end = range.start;
@@ -295,13 +294,6 @@ static void finish(Parser *parser)
     if (log->files->len > 0)
         log->is_gapped |= g_array_index(log->files, FcLoggedFile, log->files->len - 1).last_id >
                           log->n_statements;
-
-    if (parser->cache_line > 0 && log->members->len > 0 &&
-        !fc_settings_flag(log->settings, "--no-test-cache"))
-        fc_diagnose(log->diagnostics, log->path, parser->cache_line,
-                    "GenProg reused an earlier run's cache, so a variant that failed to compile "
-                    "there may pass for one that compiles\n"
-                    "For exact E features, run it with --no-test-cache.");
 }
 
 static void clear_file(void *file)

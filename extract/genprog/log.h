@@ -38,7 +38,8 @@ typedef struct {
     double total_weight; /* their summed weights */
     double n_heavy;      /* those that weigh 1 or more */
     int statements_line, weights_line;
-    GArray *files; /* of FcLoggedFile, in id order */
+    int cache_line; /* where it says that it loaded an earlier run's cache, or 0 */
+    GArray *files;  /* of FcLoggedFile, in id order */
 
     GArray *members;           /* of FcMember */
     GArray *fitness;           /* of double: every variant in turn, the members first */

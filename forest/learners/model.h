@@ -5,10 +5,10 @@
 
 enum { FC_MODEL_VERSION = 1, FC_N_CUTOFFS = 101 };
 
-/* What held-out forecasts of the training trials showed. Only a calibrated learner's model of
+/* What the training trials showed. Only a calibrated learner's model of
  * trials has one. */
 typedef struct {
-    /* Stopping a search as soon as a forecast falls below cutoffs[k] lost at most k% of the
+    /* Stopping a search as soon as a held-out forecast fell below cutoffs[k] lost at most k% of the
      * repairs that were still to come. */
     double cutoffs[FC_N_CUTOFFS];
 

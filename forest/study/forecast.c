@@ -129,6 +129,7 @@ static FcRecord *to_record(const Forecasts *forecasts, const Forecast *forecast)
     fc_json_add_number(record->fields, "generation", forecast->generation);
     fc_json_add_text(record->fields, "first_verdict", forecast->first_verdict);
     fc_json_add_number(record->fields, "cutoff", forecasts->forecaster->cutoff);
+    fc_json_add_number(record->fields, "max_loss", forecasts->forecaster->max_loss);
     fc_json_add_text(record->fields, "scope", forecast->scope);
     fc_json_add_number(record->fields, "seeds", (double)forecast->n_seeds);
     return record;

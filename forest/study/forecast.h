@@ -5,7 +5,8 @@
 
 typedef struct {
     const FcModel *model;
-    double cutoff; /* a search whose probability is below this is handed over */
+    double cutoff;   /* a search whose probability is below this is handed over */
+    double max_loss; /* what that costs; NaN if the model has no stop rule */
     bool explains;
 } FcForecaster;
 

@@ -98,6 +98,9 @@ bool fc_stop_rule_fit(FcModel *model, const FcDataset *dataset, FcForestSettings
 
     model->stop_rule = g_new(FcStopRule, 1);
     find_cutoffs(model->stop_rule, dataset, probabilities);
+    /* Held-out forecasts are off by their program's own rate, which the exponent would absorb. */
+    g_auto(FcMatrix) rows = fc_matrix_of(dataset->columns, dataset->view, model->medians, NULL);
+    model->learner->predict(model->fitted, &rows, probabilities);
     find_independence(model->stop_rule, dataset, probabilities);
     return true;
 }

@@ -60,8 +60,9 @@ static CXTranslationUnit parse(const FcSession *session, const char *name, FcSpa
     static const char *const usual_flags[] = {
         "-xc",
         "-std=gnu17",
-        "-fno-builtin",    /* or library functions get attributes that CIL never saw */
-        "-Wno-everything", /* unlike -w, this lets old C's implicit declarations pass */
+        "-fno-builtin",       /* or library functions get attributes that CIL never saw */
+        "-Wno-everything",    /* unlike -w, this lets old C's implicit declarations pass */
+        "-fgnuc-version=4.8", /* from here on, glibc's inline functions are those that GCC gets */
         "-ferror-limit=0",
         "-fno-spell-checking",
         "-fbracket-depth=2048",

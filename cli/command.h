@@ -1,0 +1,26 @@
+/* A command is a descriptor in a file of its own, and one row in main.c. */
+#pragma once
+
+#include "cli/output.h"
+#include "extract/c/parser.h"
+
+typedef struct {
+    const FcOptions *options;
+    FcConsole *console;
+    FcOutput *output; /* committed if the command succeeds */
+} FcContext;
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    const char *arguments; /* as help shows them */
+    unsigned min_arguments, max_arguments;
+    const char *lacking; /* what to say when there are too few, if help is not enough */
+    const char *help;    /* an example first */
+    const char *options; /* their names, besides those that every command takes */
+    FcLook look;
+    bool (*run)(const FcContext *context, GError **error);
+} FcCommand;
+
+extern const FcCommand fc_predict_command, fc_extract_command, fc_batch_command, fc_train_command,
+    fc_evaluate_command, fc_locate_command, fc_features_command;

@@ -1,0 +1,80 @@
+#include "forest/study/evaluate.h"
+#include "cli/sources.h"
+
+static GPtrArray *choose_learners(const char *names, GError **error)
+{
+    g_auto(GStrv) words = g_strsplit(names ? names : "forest", ",", -1);
+    g_autoptr(GPtrArray) learners = g_ptr_array_new();
+
+    for (char **word = words; *word; word++) {
+        const FcLearner *learner = fc_learner_named(g_strstrip(*word), error);
+        if (!learner)
+            return NULL;
+        g_ptr_array_add(learners, (void *)learner);
+    }
+    return g_steal_pointer(&learners);
+}
+
+static void note_protocol(FcConsole *console, const FcDataset *dataset,
+                          const FcEvaluation *evaluation)
+{
+    if (evaluation->protocol == FC_FOLDS_STRATIFIED && fc_table_field(dataset->table, "group"))
+        fc_console_note(console,
+                        "stratified folds put related rows on both sides, which flatters\n"
+                        "--folds grouped tests on new bugs, and --folds program on new programs.");
+    if (isnan(evaluation->generation) &&
+        dataset->meaning.first_generation < dataset->meaning.last_generation)
+        fc_console_note(console,
+                        "these scores pool all generations, and late ones are easy to call\n"
+                        "--at GENERATION scores one.");
+}
+
+static bool evaluate(const FcContext *context, FcOutput *forecasts, GError **error)
+{
+    const FcOptions *options = context->options;
+    g_autoptr(GPtrArray) learners = choose_learners(options->learner, error);
+    g_autoptr(FcTable) table = learners ? fc_read_table(options->arguments[0], error) : NULL;
+    g_autoptr(FcDataset) dataset = table ? fc_choose_dataset(context, table, error) : NULL;
+    FcEvaluation evaluation = {learners, options->forest, options->protocol,
+                               options->at == FC_AT_UNSET ? NAN : (double)options->at};
+
+    if (!dataset)
+        return false;
+    note_protocol(context->console, dataset, &evaluation);
+    return fc_evaluate(dataset, &evaluation, fc_output_sink(context->output),
+                       forecasts ? fc_output_sink(forecasts) : (FcSink){0},
+                       fc_console_progress(context->console), error);
+}
+
+static bool run(const FcContext *context, GError **error)
+{
+    const FcOptions *options = context->options;
+
+    if (!options->wants_predictions)
+        return evaluate(context, NULL, error);
+    if (!options->predictions || g_str_equal(options->predictions, "-")) {
+        if (context->output->format != FC_FORMAT_JSONL)
+            return fc_fail(error, NULL, 0,
+                           "forecasts and scores have different columns\nGive --predictions a "
+                           "FILE, or use --format jsonl.");
+        return evaluate(context, context->output, error);
+    }
+    FcLook look = {.columns = (const char *const[]){"id", "learner", "probability", "label", NULL}};
+    g_autoptr(FcOutput) file =
+        fc_output_open(options->predictions, FC_FORMAT_USUAL, look, context->console, error);
+    return file && evaluate(context, file, error) && fc_output_commit(file, error);
+}
+
+const FcCommand fc_evaluate_command = {
+    .name = "evaluate",
+    .summary = "Cross-validated scores, beside the baselines",
+    .arguments = "TABLE",
+    .min_arguments = 1,
+    .max_arguments = 1,
+    .help = "  fixcast evaluate history.csv --folds grouped --learner forest,logistic\n\n"
+            "Pools the held-out forecasts, and counts one above 0.5 as a yes.",
+    .options = "at:scores learner features trees balance folds predictions format",
+    .look = {.columns = (const char *const[]){"learner", "precision", "recall", "f1", "auc",
+                                              "program_auc", "mcc", "brier", "folds", NULL}},
+    .run = run,
+};

@@ -1,0 +1,115 @@
+#include "cli/command.h"
+
+#include <omp.h>
+#include <sys/stat.h>
+
+enum { EXIT_DONE = 0, EXIT_ERROR = 2, EXIT_SOME_FAILED = 3 };
+
+static const FcCommand *const commands[] = {
+    &fc_predict_command,  &fc_extract_command, &fc_batch_command,    &fc_train_command,
+    &fc_evaluate_command, &fc_locate_command,  &fc_features_command,
+};
+
+static void print_overview(FILE *stream)
+{
+    fputs("fixcast forecasts whether a GenProg run will repair its bug.\n\n"
+          "  fixcast predict RUN    RUN is the folder where GenProg runs, or its log\n\n"
+          "Commands:\n",
+          stream);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        fprintf(stream, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
+    fputs("\n`fixcast COMMAND --help` gives an example and the options.\n", stream);
+}
+
+static bool parse_command_line(const FcCommand *command, char **argv, FcOptions *options,
+                               GError **error)
+{
+    g_autoptr(GOptionContext) context = g_option_context_new(command->arguments);
+    g_autofree char *name = g_strconcat("fixcast ", command->name, NULL);
+    g_autoptr(GError) cause = NULL;
+
+    g_set_prgname(name);
+    g_option_context_set_summary(context, command->help);
+    if (!fc_options_parse(options, context, command->options, argv, &cause))
+        return cause->domain == FC_ERROR
+                   ? fc_fail(error, NULL, 0, "%s", cause->message)
+                   : fc_fail(error, NULL, 0, "%s\nSee `%s --help`.", cause->message, name);
+
+    guint n = g_strv_length(options->arguments);
+    if (n < command->min_arguments && command->lacking)
+        return fc_fail(error, NULL, 0, "%s needs %s\n%s", command->name, command->arguments,
+                       command->lacking);
+    if (n < command->min_arguments || n > command->max_arguments)
+        return fc_fail(error, NULL, 0, "%s takes %s\nSee `%s --help`.", command->name,
+                       command->arguments ? command->arguments : "no arguments", name);
+    return true;
+}
+
+static bool are_one_file(const char *first, const char *second)
+{
+    struct stat a, b;
+    return first && second && stat(first, &a) == 0 && stat(second, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static bool spares_inputs(const char *output, const FcOptions *options, GError **error)
+{
+    bool is_input = are_one_file(output, options->model);
+    for (char **path = options->arguments; *path; path++)
+        is_input |= are_one_file(output, *path);
+    return !is_input || fc_fail(error, output, 0,
+                                "this is an input too, and would be lost\nWrite to another file.");
+}
+
+static int run_command(const FcCommand *command, char **argv, FcConsole *console, GError **error)
+{
+    g_auto(FcOptions) options = {0};
+
+    if (!parse_command_line(command, argv, &options, error) ||
+        !spares_inputs(options.output, &options, error) ||
+        !spares_inputs(options.predictions, &options, error))
+        return EXIT_ERROR;
+    console->is_quiet = options.is_quiet;
+    if (options.jobs > 0)
+        omp_set_num_threads(options.jobs);
+
+    g_autoptr(FcOutput) output =
+        fc_output_open(options.output, options.format, command->look, console, error);
+    if (!output || !command->run(&(FcContext){&options, console, output}, error))
+        return EXIT_ERROR;
+    if ((output->n_failures > 0 && output->n_records == 0) || !fc_output_commit(output, error))
+        return EXIT_ERROR;
+    return output->n_failures > 0 ? EXIT_SOME_FAILED : EXIT_DONE;
+}
+
+static int dispatch(char **argv, FcConsole *console, GError **error)
+{
+    const char *word = argv[1];
+
+    if (!word || g_str_equal(word, "--help") || g_str_equal(word, "-h") ||
+        g_str_equal(word, "help")) {
+        print_overview(word ? stdout : stderr);
+        return word ? EXIT_DONE : EXIT_ERROR;
+    }
+    if (g_str_equal(word, "--version")) {
+        puts("fixcast " FC_VERSION);
+        return EXIT_DONE;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (g_str_equal(word, commands[i]->name))
+            return run_command(commands[i], argv + 1, console, error);
+    fc_fail(error, NULL, 0, "there is no command '%s'\n`fixcast --help` lists them.", word);
+    return EXIT_ERROR;
+}
+
+int main(G_GNUC_UNUSED int argc, char **argv)
+{
+    g_autoptr(GError) error = NULL;
+    FcConsole console = {0};
+    int status = dispatch(argv, &console, &error);
+
+    fc_console_finish(&console);
+    if (error)
+        fc_console_error(&console, error->message);
+    return status;
+}

@@ -1,0 +1,70 @@
+/* fixcast-worker: the only program that loads libclang. It answers fixcast's requests to parse a
+ * file until its input ends. */
+#include "extract/c/process.h"
+#include "extract/c/worker/session.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+/* Clang recurses once for each `else if` or `+` in a chain. Untouched pages cost nothing. */
+#define STACK_SIZE ((size_t)1 << 30)
+
+static cJSON *answer(FcSession *session, const cJSON *request)
+{
+    g_autoptr(GError) error = NULL;
+    bool is_instrumented = cJSON_IsTrue(fc_json_member(request, "instrumented"));
+    g_autoptr(FcUnit) unit =
+        fc_session_parse(session, fc_json_text(request, "path"),
+                         is_instrumented ? FC_PARSE_INSTRUMENTED : FC_PARSE_SOURCE, &error);
+    if (unit)
+        return fc_unit_to_json(unit);
+
+    cJSON *reply = cJSON_CreateObject();
+    fc_json_add_text(reply, "error", error->message);
+    return reply;
+}
+
+static void *serve(G_GNUC_UNUSED void *unused)
+{
+    g_autoptr(FcSession) session = fc_session_new();
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autofree char *line = NULL;
+    size_t capacity = 0;
+
+    while (getline(&line, &capacity, stdin) > 0) {
+        g_autoptr(cJSON) request = fc_json_parse(line, strlen(line), NULL);
+        if (!fc_json_text(request, "path"))
+            break;
+        g_autoptr(cJSON) reply = answer(session, request);
+        fc_json_append(g_string_truncate(text, 0), reply);
+        if (puts(text->str) == EOF || fflush(stdout) != 0)
+            break;
+    }
+    return NULL;
+}
+
+static void limit_resources(void)
+{
+#ifndef __SANITIZE_ADDRESS__ /* whose shadow memory would not fit */
+    rlim_t bytes = STACK_SIZE + ((rlim_t)FC_WORKER_MEMORY_GIB << 30);
+    setrlimit(RLIMIT_AS, &(struct rlimit){bytes, bytes});
+#endif
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* a hung parse must not outlive fixcast */
+}
+
+int main(void)
+{
+    pthread_attr_t attributes;
+    pthread_t thread = 0;
+
+    limit_resources();
+    g_setenv("LIBCLANG_NOTHREADS", "1", true); /* or it parses on a small stack of its own */
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    return pthread_create(&thread, &attributes, serve, NULL) != 0 ||
+           pthread_join(thread, NULL) != 0;
+}
