@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include <malloc.h>
 #include <omp.h>
 #include <sys/stat.h>
 
@@ -102,10 +103,22 @@ static int dispatch(char **argv, FcConsole *console, GError **error)
     return EXIT_ERROR;
 }
 
+/* GLib's own handler would turn its help into ASCII, with question marks. */
+static void print_help(const char *text)
+{
+    fputs(text, stdout);
+}
+
 int main(G_GNUC_UNUSED int argc, char **argv)
 {
     g_autoptr(GError) error = NULL;
     FcConsole console = {0};
+
+    g_set_print_handler(print_help);
+    /* A batch frees each bug's logs and then reads the next's. Keep that memory mapped. */
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+
     int status = dispatch(argv, &console, &error);
 
     fc_console_finish(&console);

@@ -64,6 +64,7 @@ FcDataset *fc_choose_dataset(const FcContext *context, const FcTable *table, GEr
     note_left_out(context->console, dataset->n_early,
                   "repaired inside the initial population, which gives the answer away");
     note_left_out(context->console, dataset->n_unlabelled, "with no label");
+    note_left_out(context->console, dataset->n_short, "with no complete initial population");
     note_left_out(context->console, dataset->n_featureless, "with no known feature");
     if (empty[0])
         fc_console_note(context->console, "left out the features that no row has\n%s", empty);

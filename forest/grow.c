@@ -13,7 +13,7 @@ typedef uint64_t Tally;
 /* A row drawn once or more: its number from bit 40 up, and below that its tally. */
 typedef uint64_t Sample;
 
-enum { ROW_SHIFT = 40, WORD_BITS = 64 };
+enum { ROW_SHIFT = 40, WORD_BITS = 64, BANKS = 4, MIN_BANKED_SAMPLES = 32 };
 
 typedef struct {
     uint32_t node;
@@ -53,7 +53,7 @@ FcGrower *fc_grower_new(const FcRanks *ranks)
         .draws = g_new(uint8_t, n_rows),
         .samples = g_new(Sample, n_rows + 1),
         .spare = g_new(Sample, n_rows + 1),
-        .counters = g_new0(Tally, ranks->max_levels),
+        .counters = g_new0(Tally, MAX(ranks->max_levels, BANKS * WORD_BITS)),
         .met = g_new0(uint64_t, n_words),
         .met_words = g_new0(uint64_t, n_words / WORD_BITS + 1),
         .tasks = g_new(Task, n_rows + 1),
@@ -148,17 +148,41 @@ ALWAYS_INLINE void sweep_word(Sweep *sweep, uint64_t word, uint32_t first_rank)
     }
 }
 
-/* Up to 64 levels: the bitmap is one register. */
+ALWAYS_INLINE void merge_banks(Tally *counters, uint64_t met)
+{
+    for (; met; met &= met - 1) {
+        Tally *counter = &counters[__builtin_ctzll(met)];
+        for (size_t bank = 1; bank < BANKS; bank++) {
+            *counter += counter[bank * WORD_BITS];
+            counter[bank * WORD_BITS] = 0;
+        }
+    }
+}
+
+/* Up to 64 levels: the bitmap is one register. Neighbouring rows often share a rank, and an
+ * addition must wait for the last one to the same counter, so a large node takes turns among
+ * several banks of counters. */
 ALWAYS_INLINE void sweep_few_levels(const FcGrower *grower, const uint8_t *ranks, const Task *task,
                                     Sweep *sweep)
 {
-    const Sample *samples = grower->samples;
+    const Sample *sample = grower->samples + task->first, *end = grower->samples + task->end;
     Tally *restrict counters = sweep->counters;
     uint64_t met = 0;
 
-    for (uint32_t i = task->first, end = task->end; i < end; i++) {
-        uint32_t rank = ranks[samples[i] >> ROW_SHIFT];
-        counters[rank] += tally_of(samples[i]);
+    if (end - sample >= MIN_BANKED_SAMPLES) {
+        for (; end - sample >= BANKS; sample += BANKS) {
+#pragma GCC unroll 4
+            for (size_t bank = 0; bank < BANKS; bank++) {
+                uint32_t rank = ranks[sample[bank] >> ROW_SHIFT];
+                counters[bank * WORD_BITS + rank] += tally_of(sample[bank]);
+                met |= (uint64_t)1 << rank;
+            }
+        }
+        merge_banks(counters, met);
+    }
+    for (; sample < end; sample++) {
+        uint32_t rank = ranks[*sample >> ROW_SHIFT];
+        counters[rank] += tally_of(*sample);
         met |= (uint64_t)1 << rank;
     }
     sweep_word(sweep, met, 0);

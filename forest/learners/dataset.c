@@ -92,8 +92,21 @@ static GPtrArray *choose_columns(const FcTable *table, const char *features, GEr
     return columns;
 }
 
+/* In a table of bugs, one with no `generation` had no trial with a whole initial population. Its
+ * short counts would tell that it was killed, and nobody forecasts from such a row. */
+static const FcColumn *find_population_marks(const FcTable *table)
+{
+    const FcColumn *generations = fc_table_field(table, "generation");
+
+    for (size_t row = 0; generations && row < table->n_rows; row++)
+        if (!isnan(generations->numbers[row]))
+            return fc_column_text(fc_table_field(table, "trial"), row) ? NULL : generations;
+    return NULL;
+}
+
 static void choose_rows(FcDataset *dataset)
 {
+    const FcColumn *marks = find_population_marks(dataset->table);
     const FcColumn *early = fc_table_field(dataset->table, "early_repair");
     size_t *rows = g_new(size_t, dataset->table->n_rows), n = 0;
 
@@ -102,6 +115,8 @@ static void choose_rows(FcDataset *dataset)
             dataset->n_early++;
         } else if (isnan(dataset->labels->numbers[row])) {
             dataset->n_unlabelled++;
+        } else if (marks && isnan(marks->numbers[row])) {
+            dataset->n_short++;
         } else if (!fc_any_is_known(dataset->columns, row)) {
             dataset->n_featureless++;
         } else {
@@ -187,14 +202,13 @@ static bool check_rows(const FcDataset *dataset, GError **error)
         return fc_fail(error, dataset->table->name, 0, "more than %d rows\nLearn from a sample.",
                        FC_MAX_TRAINING_ROWS);
     if (dataset->n_positive == 0 || dataset->n_positive == n)
-        return fc_fail(
-            error, dataset->table->name, 0,
-            "learning needs both labels, but %zu usable rows have label 1 and %zu have 0 "
-            "(left out: %zu repaired inside the initial population, %zu unlabelled, %zu with no "
-            "known feature)\n"
-            "Add runs of the other kind, or change the --budget of `fixcast batch`.",
-            dataset->n_positive, n - dataset->n_positive, dataset->n_early, dataset->n_unlabelled,
-            dataset->n_featureless);
+        return fc_fail(error, dataset->table->name, 0,
+                       "learning needs both labels, but of %zu rows, %zu usable ones have label 1 "
+                       "and %zu have 0 "
+                       "(%zu were repaired inside the initial population, and %zu have no label)\n"
+                       "Add runs of the other kind, or change the --budget of `fixcast batch`.",
+                       dataset->table->n_rows, dataset->n_positive, n - dataset->n_positive,
+                       dataset->n_early, dataset->n_unlabelled);
     return true;
 }
 

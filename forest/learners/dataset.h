@@ -27,7 +27,7 @@ typedef struct {
     FcMeaning meaning;
 
     /* Left out. */
-    size_t n_unlabelled, n_early, n_featureless;
+    size_t n_early, n_unlabelled, n_short, n_featureless;
     GPtrArray *empty_columns; /* of FcColumn */
 } FcDataset;
 
