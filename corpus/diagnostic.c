@@ -11,7 +11,7 @@ static char *place_message(const char *file, int line, const char *message)
     return g_strdup_printf("%s:%d: %s", file, line, message);
 }
 
-bool fc_fail(GError **error, const char *file, int line, const char *format, ...)
+void fc_set_error(GError **error, const char *file, int line, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -20,7 +20,6 @@ bool fc_fail(GError **error, const char *file, int line, const char *format, ...
 
     g_autofree char *text = place_message(file, line, message);
     g_set_error_literal(error, FC_ERROR, 0, text);
-    return false;
 }
 
 static void clear_diagnostic(void *data)

@@ -10,9 +10,17 @@
 #define FC_ERROR fc_error_quark()
 GQuark fc_error_quark(void);
 
-/* Sets `error` to "file:line: message" and returns false. NULL and 0 leave the place out. */
-bool fc_fail(GError **error, const char *file, int line, const char *format, ...)
+/* Sets `error` to "file:line: message". NULL and 0 leave the place out. */
+void fc_set_error(GError **error, const char *file, int line, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+
+/* The same, giving false for the caller to return. A macro, so that static analysis sees that. */
+#define fc_fail(...) (fc_set_error(__VA_ARGS__), fc_false())
+
+static inline bool fc_false(void)
+{
+    return false;
+}
 
 typedef struct {
     char *file;

@@ -5,19 +5,11 @@ static size_t byte_order_mark(const char *text, size_t length)
     return length >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
 }
 
-/* The first character that is not white space, or NUL. */
-static char first_character(const char *text, size_t length)
-{
-    for (size_t i = byte_order_mark(text, length); i < length; i++)
-        if (!g_ascii_isspace(text[i]))
-            return text[i];
-    return '\0';
-}
-
 static bool is_json(const char *text, size_t length)
 {
-    char first = first_character(text, length);
-    return first == '{' || first == '[';
+    const char *end = text + length;
+    text = fc_skip_json_remarks(text + byte_order_mark(text, length), end);
+    return text < end && (*text == '{' || *text == '[');
 }
 
 bool fc_table_is_recognised(const char *text, size_t length)

@@ -62,7 +62,7 @@ static int is_blank(unsigned char c)
 
 static void start_parser(struct csv_parser *parser, char separator)
 {
-    csv_init(parser, CSV_APPEND_NULL | CSV_STRICT_FINI);
+    csv_init(parser, CSV_APPEND_NULL);
     csv_set_delim(parser, (unsigned char)separator);
     if (separator == '\t')
         csv_set_space_func(parser, is_blank);
@@ -224,6 +224,9 @@ bool fc_read_csv(FcBuilder *builder, const char *name, const char *text, size_t 
         csv_parse(&parser, text, (size_t)(next - text), read_cell, end_row, &reader);
         text = next;
     }
+    csv_set_opts(&parser,
+                 CSV_APPEND_NULL | CSV_STRICT |
+                     CSV_STRICT_FINI); /* only now: a stray quote inside a cell is harmless */
     if (csv_fini(&parser, read_cell, end_row, &reader) != 0 && !reader.error)
         fc_fail(&reader.error, name, reader.row_line,
                 "a quote in this row is never closed\nClose it, or write the table again.");

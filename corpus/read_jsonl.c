@@ -55,26 +55,55 @@ static int count_newlines(const char *start, const char *end)
     return n;
 }
 
+const char *fc_skip_json_remarks(const char *text, const char *end)
+{
+    bool in_remark = false;
+
+    for (; text < end; text++) {
+        in_remark = *text != '\n' && (in_remark || strchr("#/`", *text));
+        if (!in_remark && !g_ascii_isspace(*text))
+            break;
+    }
+    return text;
+}
+
+/* Python writes an unknown number as NaN, which JSON lacks. */
+static cJSON *parse_python_line(const char *text, const char *end, const char **next)
+{
+    const char *newline = memchr(text, '\n', (size_t)(end - text));
+    *next = newline ? newline : end;
+    g_autoptr(GString) line = g_string_new_len(text, *next - text);
+
+    g_string_replace(line, "\": NaN", "\":null", 0);
+    g_string_replace(line, "\":NaN", "\":null", 0);
+    return fc_json_parse(line->str, line->len, NULL);
+}
+
 bool fc_read_jsonl(FcBuilder *builder, const char *name, const char *text, size_t length,
                    GError **error)
 {
-    const char *end = text + length;
+    const char *end = text + length, *counted = text;
+    int line = 1;
 
-    for (int line = 1; text < end;) {
-        if (g_ascii_isspace(*text) || strchr("[,]", *text)) {
-            line += *text++ == '\n';
+    while ((text = fc_skip_json_remarks(text, end)) < end) {
+        if (strchr("[,]", *text)) {
+            text++;
             continue;
         }
-        const char *next = NULL;
-        g_autoptr(cJSON) row = cJSON_ParseWithLengthOpts(text, (size_t)(end - text), &next, false);
+        const char *start = text;
+        line += count_newlines(counted, start);
+        counted = start;
+
+        g_autoptr(cJSON) row =
+            cJSON_ParseWithLengthOpts(start, (size_t)(end - start), &text, false);
+        if (!row)
+            row = parse_python_line(start, end, &text);
         if (!cJSON_IsObject(row))
             return fc_fail(
                 error, name, line,
                 "this row is not a whole JSON object\nMend it, or write the table again.");
         if (!add_object(builder, row, line, error))
             return false;
-        line += count_newlines(text, next);
-        text = next;
     }
     return true;
 }

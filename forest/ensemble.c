@@ -96,7 +96,7 @@ static FcTree obtain_tree(const Pass *pass, Hand *hand, size_t index)
 {
     FcTree *kept = pass->ensemble->trees;
 
-    if (!pass->ranks)
+    if (kept && !pass->ranks)
         return kept[index];
     FcTree tree = fc_grow(hand->grower, hand->sample, hand->n_sample,
                           fc_seed_for(pass->ensemble->seed, index));

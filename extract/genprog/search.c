@@ -151,10 +151,11 @@ void fc_search_describe(FcSearch *search, int generation, double features[FC_N_F
     while (search->generation < generation)
         take_next_generation(search);
 
-    /* Under --sample, a variant that passes its sample runs the other tests too and can pass the
-     * headroom without being a repair. Its share of a repair's fitness keeps it below 1. */
-    double gain = fmin((search->best - search->original) / search->headroom,
-                       fmin(search->best / search->repair, 1));
+    /* Under --sample, a variant that passes its sample runs the other tests too, and can pass the
+     * headroom without being a repair. It is then scored against a repair's whole fitness. */
+    double gain = (search->best - search->original) / search->headroom;
+    if (gain >= 1)
+        gain = fmin(search->best / search->repair, 1);
     double failing = fc_settings_number(search->log->settings, "--neg-tests", NAN);
     Tally initial = search->initial, recent = search->recent;
 

@@ -93,7 +93,7 @@ static bool add_introclass_logs(const char *folder, const FcListing *listing, GP
     FcTrials *trials = NULL;
 
     for (size_t i = 0; i < listing->files->len; i++) {
-        FcSpan suite;
+        FcSpan suite = {0};
         double number = introclass_trial(listing->files->pdata[i], &suite);
         if (isnan(number))
             continue;

@@ -105,13 +105,12 @@ static int compare_names(const void *first, const void *second)
 }
 
 /* GDir would cost a stat for each of a benchmark's tens of thousands of files. */
-static bool is_folder_entry(DIR *folder, const struct dirent *entry)
+static bool is_folder_entry(const char *folder, const struct dirent *entry)
 {
-    struct stat status;
     if (entry->d_type != DT_UNKNOWN)
         return entry->d_type == DT_DIR;
-    return fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-           S_ISDIR(status.st_mode);
+    g_autofree char *path = fc_path_in(folder, entry->d_name);
+    return fc_is_folder(path) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
 }
 
 bool fc_list_folder(const char *path, FcListing *listing, GError **error)
@@ -124,7 +123,7 @@ bool fc_list_folder(const char *path, FcListing *listing, GError **error)
     listing->files = g_ptr_array_new_with_free_func(g_free);
     listing->folders = g_ptr_array_new_with_free_func(g_free);
     for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-        if (!is_folder_entry(folder, entry))
+        if (!is_folder_entry(path, entry))
             g_ptr_array_add(listing->files, g_strdup(entry->d_name));
         else if (entry->d_name[0] != '.')
             g_ptr_array_add(listing->folders, g_strdup(entry->d_name));

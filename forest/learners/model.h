@@ -3,7 +3,9 @@
 
 #include "forest/learners/pipeline.h"
 
-enum { FC_MODEL_VERSION = 1, FC_N_CUTOFFS = 101 };
+#define FC_MODEL_VERSION 1
+
+enum { FC_N_CUTOFFS = 101 };
 
 /* What the training trials showed. Only a calibrated learner's model of
  * trials has one. */
