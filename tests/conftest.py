@@ -36,7 +36,8 @@ class Result:
 def fixcast(tmp_path_factory, monkeypatch):
     # A worker's standard error goes nowhere, so its reports are collected as files.
     reports = tmp_path_factory.mktemp("sanitizer")
-    monkeypatch.setenv("ASAN_OPTIONS", f"log_path={reports}/asan")
+    # LLVM installs a signal stack of its own, which the sanitizer must not try to free.
+    monkeypatch.setenv("ASAN_OPTIONS", f"log_path={reports}/asan:use_sigaltstack=0")
     monkeypatch.setenv("UBSAN_OPTIONS", f"log_path={reports}/ubsan:print_stacktrace=1")
     monkeypatch.setenv("LSAN_OPTIONS", f"suppressions={DATA}/leaks.supp:print_suppressions=0")
     monkeypatch.setenv("G_SLICE", "always-malloc")
@@ -66,7 +67,9 @@ def copy_run(tmp_path):
 
     def copy(number, *without):
         (source,) = RUNS.glob(f"{number}-*")
-        return shutil.copytree(source, tmp_path / source.name, ignore=shutil.ignore_patterns(*without))
+        return shutil.copytree(
+            source, tmp_path / source.name, ignore=shutil.ignore_patterns(*without)
+        )
 
     return copy
 

@@ -48,7 +48,9 @@ def test_run(fixcast, copy_run, number, without):
 def test_map_of_run(fixcast, copy_run, number, without):
     run = copy_run(number, *without)
     expected = expectations(run)["functions"]
-    assert [{key: row[key] for key in expected[0]} for row in fixcast("locate", run).rows] == expected
+    assert [
+        {key: row[key] for key in expected[0]} for row in fixcast("locate", run).rows
+    ] == expected
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in NUMBERING.glob("*.c")))

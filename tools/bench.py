@@ -16,7 +16,11 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 FIXCAST = shlex.quote(str(ROOT / "build/fixcast"))
 FOLDS = 10
-PAPER = [f"{kind}{n}" for kind, last in (("IP", 6), ("L", 3), ("E", 9), ("S", 9)) for n in range(1, last + 1)]
+PAPER = [
+    f"{kind}{n}"
+    for kind, last in (("IP", 6), ("L", 3), ("E", 9), ("S", 9))
+    for n in range(1, last + 1)
+]
 
 # One fit on the nine tenths that a fold trains on. R's start-up, reading and scoring are not timed.
 RANGER = """
@@ -40,13 +44,24 @@ def output_of(*command: str) -> str:
 def seconds(command: str, scratch: Path) -> float:
     """The median wall time of the whole process, with a warm file cache."""
     report = scratch / "times.json"
-    output_of("hyperfine", "-N", "--warmup=1", "--min-runs=3", "--output=pipe", f"--export-json={report}", command)
+    output_of(
+        "hyperfine",
+        "-N",
+        "--warmup=1",
+        "--min-runs=3",
+        "--output=pipe",
+        f"--export-json={report}",
+        command,
+    )
     return float(json.loads(report.read_text())["results"][0]["median"])
 
 
 def show(job: str, ours: float, peer: str, theirs: float) -> None:
     ratio = f"{theirs / ours:.1f}x as fast" if ours < theirs else f"{ours / theirs:.1f}x the time"
-    print(f"| {job} | {ours * 1000:,.1f} ms | {peer} | {theirs * 1000:,.1f} ms | {ratio} |", flush=True)
+    print(
+        f"| {job} | {ours * 1000:,.1f} ms | {peer} | {theirs * 1000:,.1f} ms | {ratio} |",
+        flush=True,
+    )
 
 
 def real_rows(introclass: str, options: str) -> list[Row]:
@@ -63,7 +78,12 @@ def continuous_rows(n: int) -> list[Row]:
     for _ in range(n):
         values = [random.gauss(0, 1) for _ in PAPER]
         label = values[0] + values[1] * values[2] + random.gauss(0, 1) > 0
-        rows.append({**dict(zip(PAPER, map("{:.6f}".format, values), strict=True)), "label": str(int(label))})
+        rows.append(
+            {
+                **dict(zip(PAPER, map("{:.6f}".format, values), strict=True)),
+                "label": str(int(label)),
+            }
+        )
     return rows
 
 
@@ -84,13 +104,23 @@ def bench_logs(introclass: str, scratch: Path) -> None:
     names.write_text("".join(f"{log}\0" for log in logs))
     floor = seconds(f"wc -l --files0-from={names}", scratch)
     for jobs, cores in ((2, "two cores"), (1, "one core")):
-        ours = seconds(f"{FIXCAST} batch {shlex.quote(introclass)} --no-cache --quiet --jobs {jobs}", scratch)
+        ours = seconds(
+            f"{FIXCAST} batch {shlex.quote(introclass)} --no-cache --quiet --jobs {jobs}", scratch
+        )
         show(f"`batch`, {len(logs):,} logs, {cores}", ours, "`wc -l`", floor)
 
-    for log in (ROOT / "corpus/data/runs/06-calendar-line-faults/repair.debug.6", max(logs, key=lambda log: log.stat().st_size)):
+    for log in (
+        ROOT / "corpus/data/runs/06-calendar-line-faults/repair.debug.6",
+        max(logs, key=lambda log: log.stat().st_size),
+    ):
         path = shlex.quote(str(log))
         ours = seconds(f"{FIXCAST} predict {path}", scratch)
-        show(f"`predict`, a log of {log.stat().st_size // 1000} kB", ours, "`cat`", seconds(f"cat {path}", scratch))
+        show(
+            f"`predict`, a log of {log.stat().st_size // 1000} kB",
+            ours,
+            "`cat`",
+            seconds(f"cat {path}", scratch),
+        )
 
 
 def main(introclass: str) -> None:
@@ -100,7 +130,9 @@ def main(introclass: str) -> None:
         scratch = Path(folder)
         bench_logs(introclass, scratch)
         bugs = real_rows(introclass, "")
-        trials = real_rows(introclass, "--trials 20 --at 0") + real_rows(introclass, "--trials 20 --at 1")
+        trials = real_rows(introclass, "--trials 20 --at 0") + real_rows(
+            introclass, "--trials 20 --at 1"
+        )
         bench_forest("bugs", random.sample(bugs, 105), scratch)
         bench_forest("bugs", random.sample(bugs, 1300), scratch)
         bench_forest("trials", random.sample(trials, 30000), scratch)
