@@ -4,7 +4,8 @@
 #include "extract/c/worker/syntax.h"
 
 bool fc_is_noreturn(CXCursor function);
+bool fc_is_transparent_union(CXType type);
 bool fc_call_never_returns(const FcSyntax *call);
 
-/* Whether the result can go straight into an object of this type, with no temporary between. */
-bool fc_call_fits(const FcSyntax *call, CXType target);
+/* Whether the result can go straight into `target`, with no temporary between. */
+bool fc_call_fits(const FcSyntax *call, const FcSyntax *target);

@@ -41,6 +41,8 @@ FcConstant fc_constant_of_leaf(const FcSyntax *syntax)
 {
     FcConstant constant = {FC_INTEGER, 0};
 
+    if (syntax->kind == CXCursor_UnaryExpr || syntax->form == FC_FORM_OFFSETOF)
+        return (FcConstant){FC_UNFOLDED, 0};
     if (syntax->kind == CXCursor_StringLiteral)
         return (FcConstant){FC_OTHER_LITERAL, true};
     if (syntax->kind == CXCursor_FloatingLiteral)
@@ -56,9 +58,27 @@ FcConstant fc_constant_of_leaf(const FcSyntax *syntax)
                                                                             : FC_NOT_CONSTANT;
 }
 
+FcConstant fc_constant_unfolded(FcConstant operand)
+{
+    return operand.kind == FC_VARIABLE ? operand : (FcConstant){FC_UNFOLDED, 0};
+}
+
+static bool holds_integer(FcConstant constant)
+{
+    return constant.kind == FC_INTEGER || constant.kind == FC_CAST_INTEGER;
+}
+
+/* Only a cast to a plain integer type is folded away. */
 FcConstant fc_constant_convert(FcConstant constant, CXType type)
 {
-    return constant.kind == FC_INTEGER ? integer((guint64)constant.value, type) : FC_NOT_CONSTANT;
+    if (!holds_integer(constant))
+        return fc_constant_unfolded(constant);
+    if (!fc_type_is_integer(type))
+        return (FcConstant){FC_CAST_INTEGER, constant.value};
+    if (type.kind == CXType_Enum)
+        constant.kind = FC_CAST_INTEGER;
+    constant.value = integer((guint64)constant.value, type).value;
+    return constant;
 }
 
 FcConstant fc_constant_of_unary(const FcSyntax *syntax, FcConstant operand)
@@ -66,9 +86,10 @@ FcConstant fc_constant_of_unary(const FcSyntax *syntax, FcConstant operand)
     enum CXUnaryOperatorKind kind = clang_getCursorUnaryOperatorKind(syntax->cursor);
     guint64 bits = (guint64)operand.value;
 
-    if (operand.kind != FC_INTEGER ||
-        (kind != CXUnaryOperator_Minus && kind != CXUnaryOperator_Not))
+    if (kind != CXUnaryOperator_Minus && kind != CXUnaryOperator_Not)
         return FC_NOT_CONSTANT;
+    if (operand.kind != FC_INTEGER)
+        return fc_constant_unfolded(operand);
     return integer(kind == CXUnaryOperator_Minus ? -bits : ~bits, fc_syntax_type(syntax));
 }
 
@@ -113,23 +134,32 @@ static bool apply(enum CXBinaryOperatorKind kind, gint64 left, gint64 right, boo
     /* clang-format on */
 }
 
-static bool is_zero(FcConstant constant)
+static bool equals(FcConstant constant, gint64 value)
 {
-    return constant.kind == FC_INTEGER && constant.value == 0;
+    return holds_integer(constant) && constant.value == value;
+}
+
+static bool is_always_zero(enum CXBinaryOperatorKind kind, FcConstant left, FcConstant right)
+{
+    bool is_product = kind == CXBinaryOperator_Mul || kind == CXBinaryOperator_And;
+    bool is_shift = kind == CXBinaryOperator_Shl || kind == CXBinaryOperator_Shr;
+
+    return (is_product && equals(right, 0)) || ((is_product || is_shift) && equals(left, 0)) ||
+           (kind == CXBinaryOperator_Rem && equals(right, 1));
 }
 
 FcConstant fc_constant_of_binary(const FcSyntax *syntax, FcConstant left, FcConstant right)
 {
     enum CXBinaryOperatorKind kind = clang_getCursorBinaryOperatorKind(syntax->cursor);
-    bool is_product = kind == CXBinaryOperator_Mul || kind == CXBinaryOperator_And;
-    bool is_shift = kind == CXBinaryOperator_Shl || kind == CXBinaryOperator_Shr;
+    bool is_distance =
+        kind == CXBinaryOperator_Sub && fc_syntax_type(syntax->children).kind == CXType_Pointer;
     guint64 result = 0;
 
-    if ((is_product && is_zero(right)) || ((is_product || is_shift) && is_zero(left)))
+    if (is_always_zero(kind, left, right))
         return integer(0, fc_syntax_type(syntax));
-    if (left.kind != FC_INTEGER || right.kind != FC_INTEGER ||
+    if (is_distance || !holds_integer(left) || !holds_integer(right) ||
         !apply(kind, left.value, right.value, is_unsigned(fc_syntax_type(syntax->children)),
                &result))
-        return FC_NOT_CONSTANT;
+        return fc_constant_unfolded(left.kind == FC_VARIABLE ? left : right);
     return integer(result, fc_syntax_type(syntax));
 }

@@ -154,6 +154,20 @@ static enum CXChildVisitResult visit_declaration(CXCursor cursor, G_GNUC_UNUSED 
     return CXChildVisit_Continue;
 }
 
+/* GNU C lets a program define a header's `extern inline` function anew. CIL keeps only that one. */
+static void drop_overridden(GPtrArray *functions)
+{
+    g_autoptr(GHashTable) later = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (guint i = functions->len; i-- > 0;) {
+        FcFunction *function = functions->pdata[i];
+        if (g_hash_table_contains(later, function->name))
+            g_ptr_array_remove_index(functions, i);
+        else if (!function->problem) /* any other redefinition is an error */
+            g_hash_table_add(later, function->name);
+    }
+}
+
 void fc_describe(CXTranslationUnit translation, FcParseMode mode, FcUnit *unit)
 {
     g_autofree char *main_name = fc_take_string(clang_getTranslationUnitSpelling(translation));
@@ -167,6 +181,7 @@ void fc_describe(CXTranslationUnit translation, FcParseMode mode, FcUnit *unit)
         g_hash_table_insert(unused, function->name, function);
     }
     clang_visitChildren(clang_getTranslationUnitCursor(translation), visit_declaration, &describer);
+    drop_overridden(unit->functions);
 
     /* Another compiler's headers have declarations that Clang rejects and programs rarely use. */
     for (size_t i = 0; i < errors->len; i++) {

@@ -27,9 +27,14 @@ static Condition *new_condition(Condition condition)
     return g_memdup2(&condition, sizeof condition);
 }
 
+static bool is_integer(const Condition *condition)
+{
+    return condition->kind == LEAF && condition->leaf.constant.kind == FC_INTEGER;
+}
+
 static bool is_constant(const Condition *condition)
 {
-    return condition->kind == LEAF && condition->leaf.constant.kind != FC_VARIABLE;
+    return is_integer(condition) || condition->leaf.constant.kind == FC_OTHER_LITERAL;
 }
 
 static bool has_label(const Condition *condition)
@@ -42,8 +47,9 @@ static bool has_label(const Condition *condition)
 static Condition *combine(int kind, Condition *left, Condition *right)
 {
     bool decides = (left->leaf.constant.value != 0) == (kind == OR);
+    bool folds = kind == OR ? is_integer(left) : is_constant(left);
 
-    if (!is_constant(left) || (decides && has_label(right)))
+    if (!folds || (decides && has_label(right)))
         return new_condition((Condition){.kind = kind, .left = left, .right = right});
     if (decides) {
         free_condition(right);
@@ -63,6 +69,8 @@ static Condition *negate(Condition *operand)
         operand->leaf.constant = (FcConstant){FC_INTEGER, !operand->leaf.constant.value};
     else if (operand->kind != LEAF || operand->leaf.nodes.first)
         return new_condition((Condition){.kind = NOT, .left = operand});
+    else
+        operand->leaf.constant = fc_constant_unfolded(operand->leaf.constant);
     return operand;
 }
 
@@ -70,8 +78,7 @@ static Condition *split(FcLowering *lowering, const FcSyntax *syntax)
 {
     const FcSyntax *bare = fc_syntax_bare(syntax);
 
-    if (bare->kind == CXCursor_UnaryOperator &&
-        clang_getCursorUnaryOperatorKind(bare->cursor) == CXUnaryOperator_LNot)
+    if (fc_syntax_is_unary(bare, CXUnaryOperator_LNot))
         return negate(split(lowering, bare->children));
     if (bare->kind == CXCursor_BinaryOperator) {
         enum CXBinaryOperatorKind kind = clang_getCursorBinaryOperatorKind(bare->cursor);
@@ -131,7 +138,7 @@ FcLowered fc_lower_logical(FcLowering *lowering, const FcSyntax *syntax)
     if (condition->kind != LEAF)
         return (FcLowered){
             .nodes = test(arena, condition, fc_chunk_of(arena, 'A'), fc_chunk_of(arena, 'A'))};
-    FcLowered leaf = {.nodes = condition->leaf.nodes};
+    FcLowered leaf = {condition->leaf.nodes, fc_constant_unfolded(condition->leaf.constant), false};
     if (is_constant(condition))
         leaf.constant = (FcConstant){FC_INTEGER, condition->leaf.constant.value != 0};
     return leaf;
@@ -146,7 +153,8 @@ FcLowered fc_lower_choice(FcLowering *lowering, const FcSyntax *syntax, FcUse us
     arms[1] = fc_lower_expression(lowering, &syntax->children[2], FC_USE);
     int live = condition->leaf.constant.value ? 0 : 1;
 
-    if (!is_constant(condition) || fc_chunk_has_label(arms[1 - live].nodes))
+    if (!fc_constant_has_value(condition->leaf.constant) ||
+        fc_chunk_has_label(arms[1 - live].nodes))
         return (FcLowered){.nodes = test(arena, condition, fc_chunk_then(arena, arms[0].nodes, 'A'),
                                          fc_chunk_then(arena, arms[1].nodes, 'A'))};
     FcChunk nodes = fc_chunk_join(condition->leaf.nodes, arms[live].nodes);

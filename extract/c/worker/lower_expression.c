@@ -45,7 +45,7 @@ FcChunk fc_lower_operands(FcLowering *lowering, const FcSyntax *syntax)
 static FcLowered lower_assignment(FcLowering *lowering, const FcSyntax *syntax, FcUse use)
 {
     FcLowered target = value_of(lowering, syntax->children);
-    FcUse store = {FC_STORED, fc_syntax_type(syntax->children)};
+    FcUse store = {FC_STORED, syntax->children};
     FcLowered source = syntax->kind == CXCursor_CompoundAssignOperator
                            ? deliver(lowering, value_of(lowering, &syntax->children[1]), store)
                            : fc_lower_expression(lowering, &syntax->children[1], store);
@@ -78,6 +78,23 @@ static FcLowered lower_binary(FcLowering *lowering, const FcSyntax *syntax, FcUs
     }
 }
 
+/* A parameter declared as an array keeps that type in libclang, but is a pointer. */
+static bool is_array_object(const FcSyntax *syntax)
+{
+    CXType type = fc_syntax_type(syntax);
+    return (type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray) &&
+           clang_getCursorKind(clang_getCursorReferenced(syntax->cursor)) != CXCursor_ParmDecl;
+}
+
+/* To CIL, `*&x` is x and `*array` is array[0]. */
+static bool is_pointee_indirect(const FcSyntax *syntax, FcLowered pointer)
+{
+    syntax = fc_syntax_bare(syntax);
+    if (is_array_object(syntax) || fc_syntax_is_unary(syntax, CXUnaryOperator_AddrOf))
+        return pointer.is_indirect;
+    return pointer.constant.kind == FC_VARIABLE;
+}
+
 static FcLowered lower_unary(FcLowering *lowering, const FcSyntax *syntax, FcUse use)
 {
     enum CXUnaryOperatorKind kind = clang_getCursorUnaryOperatorKind(syntax->cursor);
@@ -93,28 +110,45 @@ static FcLowered lower_unary(FcLowering *lowering, const FcSyntax *syntax, FcUse
         lowered.nodes = fc_chunk_then(&lowering->arena, lowered.nodes, 'A');
     if (is_postfix || kind == CXUnaryOperator_PreInc || kind == CXUnaryOperator_PreDec)
         lowered.nodes = fc_chunk_then(&lowering->arena, lowered.nodes, 'A');
+    if (kind == CXUnaryOperator_Deref)
+        lowered.is_indirect = is_pointee_indirect(syntax->children, lowered);
     lowered.constant = fc_constant_of_unary(syntax, lowered.constant);
-    lowered.is_indirect = kind == CXUnaryOperator_Deref;
     return deliver(lowering, lowered, use);
 }
 
-/* CIL answers 1 for an integer constant or a sizeof, and 0 for all else. */
+/* CIL answers 1 for an integer constant, even a sizeof or a shift, and 0 for all else. */
 static FcLowered lower_constant_p(FcLowering *lowering, const FcSyntax *argument)
 {
-    bool is_constant = fc_syntax_bare(argument)->kind == CXCursor_UnaryExpr ||
-                       value_of(lowering, argument).constant.kind == FC_INTEGER;
+    FcConstant constant = value_of(lowering, argument).constant;
+    bool is_constant =
+        constant.kind == FC_INTEGER ||
+        (constant.kind == FC_UNFOLDED && fc_type_is_integer(fc_syntax_type(argument)));
     return (FcLowered){.constant = {FC_INTEGER, is_constant}};
 }
 
-/* val(f), the arguments from last to first, then the call. */
+/* val(f), then the arguments from last to first. An atomic builtin has no child for f. */
+static FcChunk lower_arguments(FcLowering *lowering, const FcSyntax *call)
+{
+    unsigned first = call->form == FC_FORM_ATOMIC ? 0 : 1;
+    FcChunk nodes = first > 0 ? value_of(lowering, call->children).nodes : FC_NO_NODES;
+
+    for (unsigned i = call->n_children; i > first; i--)
+        nodes = fc_chunk_join(nodes, value_of(lowering, &call->children[i - 1]).nodes);
+    return nodes;
+}
+
 static FcLowered lower_call(FcLowering *lowering, const FcSyntax *call, FcUse use)
 {
-    if (call->n_children == 2 && fc_syntax_is_named(call, "__builtin_constant_p"))
-        return deliver(lowering, lower_constant_p(lowering, &call->children[1]), use);
+    g_autofree char *name = fc_take_string(clang_getCursorSpelling(call->cursor));
 
-    FcChunk nodes = value_of(lowering, call->children).nodes;
-    for (unsigned i = call->n_children - 1; i > 0; i--)
-        nodes = fc_chunk_join(nodes, value_of(lowering, &call->children[i]).nodes);
+    if (call->n_children == 2 && g_str_equal(name, "__builtin_constant_p"))
+        return deliver(lowering, lower_constant_p(lowering, &call->children[1]), use);
+    if (g_str_equal(name, "__builtin_va_arg_pack"))
+        return deliver(lowering, just(FC_NO_NODES), use);
+
+    FcChunk nodes = lower_arguments(lowering, call);
+    if (nodes.first && g_str_equal(name, "__builtin_object_size")) /* gives up on side effects */
+        return deliver(lowering, just(FC_NO_NODES), use);
     nodes = fc_chunk_then(&lowering->arena, nodes, 'C');
 
     if (use.fate == FC_DROPPED || fc_syntax_type(call).kind == CXType_Void)
@@ -138,36 +172,43 @@ static FcLowered lower_conditional(FcLowering *lowering, const FcSyntax *syntax,
 static FcLowered lower_elvis(FcLowering *lowering, const FcSyntax *syntax, FcUse use)
 {
     FcArena *arena = &lowering->arena;
-    FcChunk second = fc_lower_expression(lowering, &syntax->children[1], unstored(use)).nodes;
+    FcLowered second = fc_lower_expression(lowering, &syntax->children[1], unstored(use));
 
     if (use.fate == FC_DROPPED)
-        return just(fc_lower_branch(lowering, syntax->children, FC_NO_NODES, second));
-    FcUse store = {FC_STORED, fc_syntax_type(syntax)};
-    FcChunk first = fc_lower_expression(lowering, syntax->children, store).nodes;
-    FcChunk test = fc_chunk_around(arena, 'I', FC_NO_NODES, fc_chunk_then(arena, second, 'A'));
-    return deliver(lowering, just(fc_chunk_join(first, test)), use);
+        return just(fc_lower_branch(lowering, syntax->children, FC_NO_NODES, second.nodes));
+    FcLowered first = fc_lower_expression(lowering, syntax->children, (FcUse){FC_STORED, syntax});
+    if (fc_constant_has_value(first.constant)) { /* no temporary after all */
+        first = value_of(lowering, syntax->children);
+        return deliver(lowering, first.constant.value ? first : after(first.nodes, second), use);
+    }
+    FcChunk test =
+        fc_chunk_around(arena, 'I', FC_NO_NODES, fc_chunk_then(arena, second.nodes, 'A'));
+    return deliver(lowering, just(fc_chunk_join(first.nodes, test)), use);
+}
+
+/* The last statement of ({ ... }) gives the value, even from behind labels. */
+static FcLowered lower_last(FcLowering *lowering, const FcSyntax *statement, FcUse use)
+{
+    if (clang_isExpression(statement->kind))
+        return fc_lower_expression(lowering, statement, use);
+    if (statement->kind != CXCursor_LabelStmt)
+        return just(fc_lower_statement(lowering, statement));
+    FcLowered lowered = lower_last(lowering, fc_syntax_last(statement), use);
+    lowered.nodes = fc_chunk_label(&lowering->arena, lowered.nodes);
+    return lowered;
 }
 
 /* ({ statements; e; }) */
 static FcLowered lower_block(FcLowering *lowering, const FcSyntax *block, FcUse use)
 {
     FcChunk nodes = FC_NO_NODES;
-    bool has_value = block->n_children > 0 && clang_isExpression(fc_syntax_last(block)->kind);
 
-    for (unsigned i = 0; i + has_value < block->n_children; i++)
+    for (unsigned i = 0; i + 1 < block->n_children; i++)
         nodes = fc_chunk_join(nodes, fc_lower_statement(lowering, &block->children[i]));
-    FcLowered value = has_value
-                          ? fc_lower_expression(lowering, fc_syntax_last(block), unstored(use))
+    FcLowered value = block->n_children > 0
+                          ? lower_last(lowering, fc_syntax_last(block), unstored(use))
                           : just(FC_NO_NODES);
     return deliver(lowering, after(nodes, value), use);
-}
-
-/* A parameter declared as an array keeps that type in libclang, but is a pointer. */
-static bool is_array_object(const FcSyntax *syntax)
-{
-    syntax = fc_syntax_bare(syntax);
-    return fc_syntax_type(syntax).kind == CXType_ConstantArray &&
-           clang_getCursorKind(clang_getCursorReferenced(syntax->cursor)) != CXCursor_ParmDecl;
 }
 
 static FcLowered lower_member(FcLowering *lowering, const FcSyntax *syntax)
@@ -175,22 +216,27 @@ static FcLowered lower_member(FcLowering *lowering, const FcSyntax *syntax)
     if (syntax->n_children == 0)
         return just(FC_NO_NODES);
     FcLowered base = value_of(lowering, syntax->children);
+    bool is_arrow = fc_syntax_type(syntax->children).kind != CXType_Record;
     return (FcLowered){base.nodes, FC_NOT_CONSTANT,
-                       base.is_indirect || fc_syntax_type(syntax->children).kind != CXType_Record};
+                       is_arrow ? is_pointee_indirect(syntax->children, base) : base.is_indirect};
 }
 
 static FcLowered lower_subscript(FcLowering *lowering, const FcSyntax *syntax)
 {
     FcLowered base = value_of(lowering, syntax->children);
     FcLowered index = value_of(lowering, &syntax->children[1]);
-    bool is_fixed =
-        is_array_object(syntax->children) && !base.is_indirect && index.constant.kind == FC_INTEGER;
-    return (FcLowered){fc_chunk_join(base.nodes, index.nodes), FC_NOT_CONSTANT, !is_fixed};
+    bool is_indirect = is_pointee_indirect(syntax->children, base) ||
+                       is_pointee_indirect(&syntax->children[1], index); /* i[a] is a[i] */
+    return (FcLowered){fc_chunk_join(base.nodes, index.nodes), FC_NOT_CONSTANT, is_indirect};
 }
 
 /* A cast always parts a call from the object that takes its result. */
 static FcLowered lower_cast(FcLowering *lowering, const FcSyntax *syntax, FcUse use)
 {
+    if (fc_type_is_union(fc_syntax_type(syntax))) /* stands for a compound literal */
+        return deliver(lowering,
+                       just(fc_lower_initialiser(lowering, fc_syntax_type(syntax), syntax)), use);
+
     FcLowered lowered = fc_lower_expression(lowering, fc_syntax_last(syntax), unstored(use));
     lowered.constant = fc_constant_convert(lowered.constant, fc_syntax_type(syntax));
     return deliver(lowering, lowered, use);
@@ -226,9 +272,10 @@ static FcLowered lower_unexposed(FcLowering *lowering, const FcSyntax *syntax, F
     case FC_FORM_ELVIS:
         return lower_elvis(lowering, syntax, use);
     case FC_FORM_CHOOSE:
-        return fc_lower_expression(lowering, find_chosen(syntax), use);
-    case FC_FORM_VA_ARG:
+        return deliver(lowering, value_of(lowering, find_chosen(syntax)), use);
     case FC_FORM_ATOMIC:
+        return lower_call(lowering, syntax, use);
+    case FC_FORM_VA_ARG:
         return deliver(
             lowering,
             just(fc_chunk_then(&lowering->arena, fc_lower_operands(lowering, syntax), 'C')), use);
@@ -249,9 +296,11 @@ static FcLowered lower_plain(FcLowering *lowering, const FcSyntax *syntax)
     case CXCursor_ArraySubscriptExpr:
         return lower_subscript(lowering, syntax);
     case CXCursor_CompoundLiteralExpr:
+        if (syntax->form == FC_FORM_TRANSPARENT)
+            return just(fc_lower_operands(lowering, fc_syntax_last(syntax)));
         return just(fc_lower_initialiser(lowering, fc_syntax_type(syntax), fc_syntax_last(syntax)));
     case CXCursor_UnaryExpr: /* sizeof and _Alignof */
-        return just(FC_NO_NODES);
+        return (FcLowered){.constant = fc_constant_of_leaf(syntax)};
     default:
         return (FcLowered){fc_lower_operands(lowering, syntax), fc_constant_of_leaf(syntax), false};
     }

@@ -58,7 +58,7 @@ static bool is_array(const Object *object)
 
 static bool is_union(const Object *object)
 {
-    return clang_getCursorKind(clang_getTypeDeclaration(object->type)) == CXCursor_UnionDecl;
+    return fc_type_is_union(object->type);
 }
 
 static bool is_scalar(const Object *object)
@@ -228,21 +228,47 @@ static void fill_from_list(Filler *filler, Object *object, const FcSyntax *list)
     }
 }
 
+/* CIL reads `{}` for a struct or union as `{0}`. */
+static void give_first_scalar(Filler *filler, Object *object)
+{
+    while (object)
+        object = enter(filler, (Step){object, 0});
+}
+
+/* `(union U)e` gives one member, and so is one assignment like any other expression. */
+static void fill_whole(Filler *filler, Object *object, const FcSyntax *value)
+{
+    if (is_union(object) && fc_syntax_bare(value)->kind == CXCursor_CStyleCastExpr)
+        value = fc_syntax_last(fc_syntax_bare(value));
+    filler->effects =
+        fc_chunk_join(filler->effects, fc_lower_expression(filler->lowering, value, FC_USE).nodes);
+    object->is_whole = true;
+}
+
+/* A compound literal of the object's own type is only its list. */
+static const FcSyntax *unwrap_literal(const Object *object, const FcSyntax *value)
+{
+    const FcSyntax *bare = fc_syntax_bare(value);
+    bool is_own = bare->kind == CXCursor_CompoundLiteralExpr && object->type.kind == CXType_Record;
+    return is_own ? fc_syntax_last(bare) : value;
+}
+
 static void fill(Filler *filler, Object *object, const FcSyntax *value)
 {
+    value = unwrap_literal(object, value);
     bool is_list = value->kind == CXCursor_InitListExpr;
 
     if (is_list && value->n_children > 0 &&
         (is_scalar(object) || takes_string(object, value->children))) {
         fill(filler, object, value->children);
+    } else if (is_list && value->n_children == 0 && !is_array(object)) {
+        give_first_scalar(filler, object);
     } else if (is_list) {
         fill_from_list(filler, object, value);
     } else if (takes_string(object, value)) {
         object->n_characters = MIN(count_characters(fc_syntax_bare(value)), count_parts(object));
     } else {
-        filler->effects = fc_chunk_join(filler->effects,
-                                        fc_lower_expression(filler->lowering, value, FC_USE).nodes);
-        object->is_whole = true;
+        fill_whole(filler, object, value);
     }
 }
 

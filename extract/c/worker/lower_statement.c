@@ -195,6 +195,17 @@ FcChunk fc_lower_statement(FcLowering *lowering, const FcSyntax *syntax)
     return nodes;
 }
 
+/* A transparent union arrives as its first member, and is copied into a local on entry. */
+static FcChunk lower_parameters(FcArena *arena, const FcSyntax *function)
+{
+    FcChunk nodes = FC_NO_NODES;
+    for (unsigned i = 0; i < function->n_children; i++)
+        if (function->children[i].kind == CXCursor_ParmDecl &&
+            fc_is_transparent_union(fc_syntax_type(&function->children[i])))
+            nodes = fc_chunk_then(arena, nodes, 'A');
+    return nodes;
+}
+
 bool fc_lower_function(const FcSyntax *syntax, const char *main_file, FcFunction *function)
 {
     g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func(g_free);
@@ -204,7 +215,8 @@ bool fc_lower_function(const FcSyntax *syntax, const char *main_file, FcFunction
         .main_file = main_file,
         .function = syntax,
     };
-    FcChunk body = fc_lower_statement(&lowering, fc_syntax_last(syntax));
+    FcChunk entry = lower_parameters(&lowering.arena, syntax);
+    FcChunk body = fc_chunk_join(entry, fc_lower_statement(&lowering, fc_syntax_last(syntax)));
 
     if (nodes->len > FC_MAX_NODES)
         return false;

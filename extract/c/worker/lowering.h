@@ -29,7 +29,7 @@ typedef struct {
 /* What becomes of an expression's value. */
 typedef struct {
     enum { FC_DROPPED, FC_USED, FC_STORED } fate;
-    CXType target; /* of the object that it is stored in */
+    const FcSyntax *target; /* the object that it is stored in, or a value of the same type */
 } FcUse;
 
 #define FC_DROP ((FcUse){.fate = FC_DROPPED})
@@ -38,7 +38,7 @@ typedef struct {
 typedef struct {
     FcChunk nodes;
     FcConstant constant;
-    bool is_indirect; /* an object reached through a pointer or a variable index */
+    bool is_indirect; /* an object reached through a variable pointer or index, or its address */
 } FcLowered;
 
 /* Sets the function's shape and positions. Returns false past FC_MAX_NODES. */

@@ -63,6 +63,8 @@ static CXTranslationUnit parse(const FcSession *session, const char *name, FcSpa
         "-fno-builtin",       /* or library functions get attributes that CIL never saw */
         "-Wno-everything",    /* unlike -w, this lets old C's implicit declarations pass */
         "-fgnuc-version=4.8", /* from here on, glibc's inline functions are those that GCC gets */
+        "-ffreestanding",     /* GCC lets main have any parameters */
+        "-D__STDC_HOSTED__=1",
         "-ferror-limit=0",
         "-fno-spell-checking",
         "-fbracket-depth=2048",
@@ -101,6 +103,7 @@ static GStrv flags_for(FcSpan text)
     if (fc_span_find(text, "typedef unsigned int size_t;"))
         g_strv_builder_add(flags, "--target=i386-linux-gnu");
     g_strv_builder_add_many(flags, "-Ulinux", "-Uunix", "-Ui386", NULL);
+    g_strv_builder_add(flags, "-fgnu89-inline"); /* lets an `extern inline` be defined again */
     return g_strv_builder_end(flags);
 }
 

@@ -119,6 +119,9 @@ static void read_children(Reader *reader, FcSyntax *syntax, enum CXCursorKind pa
 
     if (syntax->kind == CXCursor_UnexposedExpr)
         syntax->form = unexposed_form(syntax, parent);
+    if (syntax->kind == CXCursor_CompoundLiteralExpr && syntax->n_children > 0 &&
+        same_extent(syntax->cursor, fc_syntax_last(syntax)->cursor))
+        syntax->form = FC_FORM_TRANSPARENT;
     if (syntax->form == FC_FORM_ELVIS) { /* libclang lists the first operand three times */
         syntax->children[1] = syntax->children[3];
         syntax->n_children = 2;
@@ -208,6 +211,7 @@ void fc_syntax_free(FcSyntax *root)
 const FcSyntax *fc_syntax_bare(const FcSyntax *syntax)
 {
     while (syntax->form == FC_FORM_IMPLICIT ||
+           fc_syntax_is_unary(syntax, CXUnaryOperator_Extension) ||
            (syntax->kind == CXCursor_ParenExpr && syntax->n_children == 1))
         syntax = syntax->children;
     return syntax;
@@ -222,4 +226,15 @@ bool fc_syntax_is_named(const FcSyntax *syntax, const char *name)
 {
     g_autofree char *spelling = fc_take_string(clang_getCursorSpelling(syntax->cursor));
     return g_str_equal(spelling, name);
+}
+
+bool fc_syntax_is_unary(const FcSyntax *syntax, enum CXUnaryOperatorKind kind)
+{
+    return syntax->kind == CXCursor_UnaryOperator &&
+           clang_getCursorUnaryOperatorKind(syntax->cursor) == kind;
+}
+
+bool fc_type_is_union(CXType type)
+{
+    return clang_getCursorKind(clang_getTypeDeclaration(type)) == CXCursor_UnionDecl;
 }

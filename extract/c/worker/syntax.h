@@ -16,6 +16,7 @@ typedef enum {
     FC_FORM_CHOOSE, /* __builtin_choose_expr */
     FC_FORM_ATOMIC, /* a builtin that is a call in all but kind */
     FC_FORM_TYPE_TEST,
+    FC_FORM_TRANSPARENT, /* the literal in which Clang wraps an argument for a transparent union */
 } FcForm;
 
 /* The clauses that a `for` has. libclang leaves absent ones out without a trace. */
@@ -40,13 +41,15 @@ static inline const FcSyntax *fc_syntax_last(const FcSyntax *syntax)
     return &syntax->children[syntax->n_children - 1];
 }
 
-/* What remains without parentheses and implicit conversions. */
+/* What remains without parentheses, __extension__ and implicit conversions. */
 const FcSyntax *fc_syntax_bare(const FcSyntax *syntax);
 
 /* The type, without typedefs. */
 CXType fc_syntax_type(const FcSyntax *syntax);
 
 bool fc_syntax_is_named(const FcSyntax *syntax, const char *name);
+bool fc_syntax_is_unary(const FcSyntax *syntax, enum CXUnaryOperatorKind kind);
+bool fc_type_is_union(CXType type);
 
 /* Releases `string`, and returns a copy that the caller owns. */
 char *fc_take_string(CXString string);
