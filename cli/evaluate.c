@@ -75,6 +75,6 @@ const FcCommand fc_evaluate_command = {
             "Pools the held-out forecasts, and counts one above 0.5 as a yes.",
     .options = "at:scores learner features trees balance folds predictions format",
     .look = {.columns = (const char *const[]){"learner", "precision", "recall", "f1", "auc",
-                                              "program_auc", "mcc", "brier", "folds", NULL}},
+                                              "program_auc", "mcc", "folds", NULL}},
     .run = run,
 };

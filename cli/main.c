@@ -1,8 +1,11 @@
 #include "cli/command.h"
+#include "extract/inputs.h"
+#include "extract/source/file.h"
 
 #include <malloc.h>
 #include <omp.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { EXIT_DONE = 0, EXIT_ERROR = 2, EXIT_SOME_FAILED = 3 };
 
@@ -46,20 +49,31 @@ static bool parse_command_line(const FcCommand *command, char **argv, FcOptions 
     return true;
 }
 
-static bool are_one_file(const char *first, const char *second)
+static bool is_file_at(const struct stat *file, const char *path)
 {
-    struct stat a, b;
-    return first && second && stat(first, &a) == 0 && stat(second, &b) == 0 && S_ISREG(a.st_mode) &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    struct stat other;
+    return path &&
+           (g_str_equal(path, "-") ? fstat(STDIN_FILENO, &other) : stat(path, &other)) == 0 &&
+           file->st_dev == other.st_dev && file->st_ino == other.st_ino;
 }
 
+/* No result is ever meant to replace an input, or any part of a run. */
 static bool spares_inputs(const char *output, const FcOptions *options, GError **error)
 {
-    bool is_input = are_one_file(output, options->model);
+    struct stat file;
+    char head[FC_LOG_HEAD_SIZE];
+
+    if (!output || stat(output, &file) != 0 || !S_ISREG(file.st_mode))
+        return true;
+    bool is_input = is_file_at(&file, options->model) || g_str_has_suffix(output, ".c") ||
+                    g_str_has_suffix(output, ".i") ||
+                    fc_is_run_text(fc_read_head(output, head, sizeof head));
     for (char **path = options->arguments; *path; path++)
-        is_input |= are_one_file(output, *path);
-    return !is_input || fc_fail(error, output, 0,
-                                "this is an input too, and would be lost\nWrite to another file.");
+        is_input |= is_file_at(&file, *path);
+    return !is_input ||
+           fc_fail(
+               error, output, 0,
+               "this is an input, a log or a source, and would be lost\nWrite to another file.");
 }
 
 static int run_command(const FcCommand *command, char **argv, FcConsole *console, GError **error)

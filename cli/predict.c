@@ -131,6 +131,11 @@ static bool run(const FcContext *context, GError **error)
         context->output->look.show = fc_show_explained_forecast;
     if (!options->arguments[1] && !fc_is_folder(options->arguments[0]))
         return predict_file(context, &forecaster, error);
+    for (char **path = options->arguments; *path; path++)
+        if (g_str_has_suffix(*path, ".csv") || g_str_has_suffix(*path, ".jsonl"))
+            return fc_fail(
+                error, *path, 0,
+                "a table cannot be mixed with other inputs\nForecast one table at a time.");
     g_autoptr(GArray) inputs = fc_find_runs(options);
     return predict_runs(context, &forecaster, inputs, error);
 }

@@ -181,7 +181,7 @@ void fc_builder_set_text(FcBuilder *builder, FcDraftColumn *column, const char *
     GString *cell = g_string_truncate(builder->scratch, 0);
     g_string_append_len(cell, text, (gssize)length);
     if (is_number || parse_word(cell->str, &number)) {
-        if (!isnan(number))
+        if (!isnan(number) || g_str_equal(column->name, "id")) /* "-" is standard input */
             set_cell(builder, column, number, cell->str);
         return;
     }

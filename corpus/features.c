@@ -59,7 +59,7 @@ const FcFeature fc_features[FC_N_FEATURES] = {
     [FC_IMPROVED] = {"improved", "search", FC_SCALE_FLAG, "a variant has beaten the original",
                      "1 if any variant so far is fitter than the original, else 0"},
     [FC_LOG_TESTS_LEFT] = {"log_tests_left", "search", FC_SCALE_LOG_COUNT,
-                           "failing tests left to fix",
+                           "fitness still missing, in failing tests",
                            "ln(1 + failing tests left), which are IP2 * (1 - best_gain)"},
     [FC_LOG_IMPROVING_LEVELS] = {"log_improving_levels", "search", FC_SCALE_LOG_COUNT,
                                  "fitness levels above the original",

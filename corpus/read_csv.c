@@ -94,7 +94,7 @@ static Header find_header(const char *text, const char *end)
 
 bool fc_csv_is_recognised(const char *text, size_t length)
 {
-    return find_header(text, text + length).known > 0;
+    return find_header(text, text + length).known > 1;
 }
 
 static void read_name(Reader *reader, const char *name)

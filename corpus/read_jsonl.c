@@ -4,9 +4,10 @@
 
 #include "corpus/writer.h"
 
-static bool add_cell(FcBuilder *builder, const cJSON *member, int line, GError **error)
+static bool add_cell(FcBuilder *builder, const char *name, const cJSON *member, int line,
+                     GError **error)
 {
-    FcDraftColumn *column = fc_builder_column(builder, member->string, line, error);
+    FcDraftColumn *column = fc_builder_column(builder, name, line, error);
     if (!column)
         return false;
 
@@ -27,7 +28,13 @@ static bool add_row(FcBuilder *builder, const cJSON *object, bool has_features, 
     fc_builder_start_row(builder, line);
     cJSON_ArrayForEach (member, object) {
         bool is_cell = !has_features || fc_field_is_reserved(member->string);
-        if (is_cell && fc_field_is_flat(member) && !add_cell(builder, member, line, error))
+        if (is_cell && fc_field_is_flat(member) &&
+            !add_cell(builder, member->string, member, line, error))
+            return false;
+    }
+    cJSON_ArrayForEach (member, fc_json_member(object, "initial_features")) {
+        g_autofree char *name = g_strconcat(FC_INITIAL_PREFIX, member->string, NULL);
+        if (!add_cell(builder, name, member, line, error))
             return false;
     }
     return true;
@@ -42,7 +49,7 @@ static bool add_object(FcBuilder *builder, const cJSON *object, int line, GError
     if (!add_row(builder, object, features != NULL, line, error))
         return false;
     cJSON_ArrayForEach (member, features)
-        if (!add_cell(builder, member, line, error))
+        if (!add_cell(builder, member->string, member, line, error))
             return false;
     return true;
 }

@@ -43,7 +43,7 @@ bool fc_field_is_reserved(const char *name)
     static const char *const names[] = {
         "kind", "id", "status", "file", "function", "line", "first_id", "last_id",
         "change", "before", "after", "diagnostics", "message",
-        "bug", "log", "search", "seed", "numbering", "counts", "repair", "seconds", "last_generation",
+        "bug", "signature", "log", "search", "seed", "numbering", "counts", "repair", "seconds", "last_generation",
         "label", "group", "program", "trial", "generation", "early_repair",
         "release", "commit", "known_release",
         "probability", "verdict", "learner",
@@ -52,5 +52,6 @@ bool fc_field_is_reserved(const char *name)
     };
     /* clang-format on */
     return g_strv_contains(names, name) || g_str_has_prefix(name, "repair_") ||
-           g_str_has_prefix(name, "trials_") || g_str_has_prefix(name, "fold_");
+           g_str_has_prefix(name, "trials_") || g_str_has_prefix(name, "fold_") ||
+           g_str_has_prefix(name, FC_INITIAL_PREFIX);
 }

@@ -25,6 +25,9 @@ GPtrArray *fc_records_new(void);
 
 void fc_record_add_feature(FcRecord *record, const char *name, double value);
 
+/* In a table, the members of a row's `initial_features` are fields with this before their names. */
+#define FC_INITIAL_PREFIX "initial_features_"
+
 /* Whether a column of this name describes a row, and so is never a feature. */
 bool fc_field_is_reserved(const char *name);
 

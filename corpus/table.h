@@ -19,7 +19,7 @@ typedef struct {
     GStringChunk *strings;
 } FcTable;
 
-/* Whether the text is JSON, or has a header with a name that fixcast knows. */
+/* Whether the text is JSON, or has a header with names that fixcast knows. */
 bool fc_table_is_recognised(const char *text, size_t length);
 
 /* Reads JSON Lines or CSV, whichever `text` holds. */

@@ -28,26 +28,12 @@ static void free_bug(void *data)
     g_free(bug);
 }
 
-static char *program_name(const FcLog *log)
-{
-    g_autofree char *program = fc_settings_text(log->settings, "--program", "");
-    return g_path_get_basename(program);
-}
-
-static bool same_setting(const FcLog *first, const FcLog *second, const char *name)
-{
-    return fc_settings_number(first->settings, name, 0) ==
-           fc_settings_number(second->settings, name, 0);
-}
-
 static bool may_join(const Bug *bug, const FcLog *log)
 {
-    if (bug->instance->trials->suite || !bug->reference || isnan(log->n_statements))
+    if (!bug->reference)
         return true;
-    g_autofree char *name = program_name(log), *own_name = program_name(bug->reference);
-    return g_str_equal(name, own_name) && log->n_statements == bug->reference->n_statements &&
-           same_setting(log, bug->reference, "--neg-tests") &&
-           same_setting(log, bug->reference, "--pos-tests");
+    g_autofree char *signature = fc_log_signature(log), *own = fc_log_signature(bug->reference);
+    return !signature || g_str_equal(signature, own);
 }
 
 /* Takes over `log`. */
@@ -81,12 +67,15 @@ static char *id_below(const char *id, const FcLog *log)
 static GPtrArray *read_bugs(const FcInstance *instance, size_t max_trials, GPtrArray *failures)
 {
     const GArray *trials = instance->trials->trials;
-    size_t n = instance->trials->suite ? MIN(trials->len, max_trials) : trials->len;
+
     GPtrArray *bugs = g_ptr_array_new_with_free_func(free_bug);
 
-    for (size_t i = 0; i < n; i++) {
+    for (size_t i = 0; i < trials->len; i++) {
+        const FcTrial *trial = &g_array_index(trials, FcTrial, i);
+        if (i >= max_trials && bugs->len <= 1 && !isnan(trial->number))
+            break; /* further seeds of the one bug */
         GError *error = NULL;
-        FcLog *log = fc_log_read(g_array_index(trials, FcTrial, i).path, FC_WHOLE_LOG, &error);
+        FcLog *log = fc_log_read(trial->path, FC_WHOLE_LOG, &error);
         if (log)
             file_log(bugs, instance, log, max_trials);
         else
@@ -105,7 +94,7 @@ static char *find_program(const Bug *bug)
 {
     if (bug->instance->program || !bug->reference)
         return g_strdup(bug->instance->program ? bug->instance->program : bug->id);
-    g_autofree char *name = program_name(bug->reference);
+    g_autofree char *name = fc_log_program_name(bug->reference);
     bool is_source = g_str_has_suffix(name, ".c") || g_str_has_suffix(name, ".i");
     return is_source ? g_strndup(name, strlen(name) - 2) : g_strdup(bug->id);
 }

@@ -17,9 +17,6 @@ static int choose_moment(const FcLog *log, int wanted)
 {
     int n_moments = fc_log_count_moments(log);
 
-    /* With no generations, a search that fails ends with its initial population. */
-    if (log->status == FC_NOT_REPAIRED)
-        n_moments = log->n_generations_done;
     if (wanted == FC_USUAL_MOMENT)
         wanted = log->status == FC_INCOMPLETE ? n_moments - 1 : 0;
     return wanted < n_moments ? wanted : -1;
@@ -124,27 +121,46 @@ static void add_details(cJSON *fields, const FcEvidence *evidence)
         add_configuration(fields, evidence);
 }
 
+/* A later row carries generation 0's values too, for a model that knows only that moment. */
+static void describe_search(const FcLog *log, int moment, double features[FC_N_FEATURES],
+                            FcRecord *record)
+{
+    g_autoptr(FcSearch) search = fc_search_new(log);
+
+    if (moment > 0) {
+        cJSON *initial = cJSON_AddObjectToObject(record->fields, "initial_features");
+        fc_search_describe(search, 0, features);
+        for (size_t i = FC_BEST_GAIN; i < FC_N_FEATURES; i++)
+            fc_json_add_number(initial, fc_features[i].name, fc_number_round(features[i]));
+    }
+    fc_search_describe(search, moment, features);
+    if (isnan(features[FC_BEST_GAIN]))
+        fc_diagnose(record->diagnostics, log->path, 1,
+                    "the fitness has no known scale, so the `search` features are unknown\n"
+                    "They need a log with --pos-tests above 0, and without --single-fitness.");
+}
+
 FcRecord *fc_run_record(const FcLog *log, const char *bug, const FcRunOptions *options)
 {
     FcRecord *record = fc_record_new("run");
     int moment = choose_moment(log, options->moment);
+    g_autofree char *signature = fc_log_signature(log);
     double features[FC_N_FEATURES];
 
     fc_diagnostics_extend(record->diagnostics, log->diagnostics);
     g_auto(FcEvidence) evidence = fc_evidence_gather(log, options->parser, record->diagnostics);
     fc_paper_describe(&evidence, options->counting, features, record->diagnostics);
-    if (moment >= 0) {
-        g_autoptr(FcSearch) search = fc_search_new(log);
-        fc_search_describe(search, moment, features);
-    }
 
     fc_json_add_text(record->fields, "id", log->path);
     fc_json_add_text(record->fields, "status", fc_status_name(log->status));
     fc_json_add_text(record->fields, "bug", bug);
+    fc_json_add_text(record->fields, "signature", signature);
     fc_json_add_number(record->fields, "generation", generation_or_null(moment));
     fc_json_add_text(record->fields, "counts", fc_counting_name(options->counting));
     add_outcome(record->fields, log);
     add_details(record->fields, &evidence);
+    if (moment >= 0)
+        describe_search(log, moment, features, record);
     fc_record_add_run_features(record, features);
     return record;
 }

@@ -116,7 +116,7 @@ def test_numbered_bugs_are_not_seeds(fixcast, tmp_path):
 
 def test_logs_of_different_bugs_in_one_folder_stay_apart(fixcast, tmp_path):
     (tmp_path / "first.txt").write_text(no_repair(statements=5))
-    (tmp_path / "second.txt").write_text(late_repair(statements=6))
+    (tmp_path / "second.txt").write_text(late_repair(statements=5, program='"other.c"'))
     assert [row["label"] for row in fixcast("batch", tmp_path).rows] == [0, 1]
     assert [row["scope"] for row in fixcast("predict", tmp_path).rows] == ["run", "run"]
 
@@ -136,3 +136,26 @@ def test_jobs_change_nothing(fixcast):
     one = fixcast("batch", RUNS, "--jobs", 1)
     assert len(one.rows) == 10
     assert fixcast("batch", RUNS, "--jobs", 5).out == one.out
+
+
+def test_no_seed_is_passed_over_in_silence(fixcast, tmp_path):
+    write_run(tmp_path / "captured/1", no_repair())
+    (write_run(tmp_path / "captured/2") / "stdout.txt").write_text(late_repair())
+    write_run(tmp_path / "captured/2024/deep/down", no_repair())
+    (write_run(tmp_path / "packed", no_repair()) / "repair.debug.2.gz").write_bytes(b"\x1f\x8b")
+    write_run(tmp_path / "stray/1", no_repair())
+    write_run(tmp_path / "stray/2", no_repair(), late_repair())
+    result = fixcast("batch", tmp_path, status=3)
+
+    assert {row["id"]: row["label"] for row in result.rows} == {
+        "captured": 1,
+        "captured/2024/deep/down": 0,
+        "packed": None,
+        "stray": 1,
+    }
+    assert "this log is compressed" in result.err
+
+
+def test_a_seed_past_the_limit_is_not_read(fixcast, tmp_path):
+    write_run(tmp_path, no_repair(), "junk\n")
+    assert fixcast("batch", tmp_path, "--trials", 1).row["label"] == 0

@@ -94,3 +94,10 @@ def test_an_interrupt_leaves_nothing_behind(tmp_path):
         process.send_signal(signal.SIGTERM)
         assert process.wait() == -signal.SIGTERM
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("name", ["repair.debug.7", "tally.c", "configuration"])
+def test_no_part_of_a_run_is_overwritten(fixcast, copy_run, name):
+    run = copy_run("01")
+    assert "would be lost" in fixcast("extract", run, "-o", run / name, status=2).err
+    assert (run / name).read_bytes() == (TALLY / name).read_bytes()

@@ -194,3 +194,37 @@ def test_damaged_logs_never_crash(fixcast, copy_run):
     assert len(fixcast("extract", run).rows) == 300
     assert len(fixcast("predict", run).rows) >= 300
     assert fixcast("batch", run, "--trials", 300, "--at", "all").rows
+
+
+def test_a_fluke_of_the_original_is_not_the_baseline(extract):
+    features = extract(make_log(["0 original", "0 d(1)", "0 d(2)", "4 d(3)"]))["features"]
+    assert (features["best_gain"], features["neutral_share"]) == (0, pytest.approx(1 / 3, abs=1e-6))
+    assert (
+        extract(make_log(["3 original", "3 d(1)", "3 d(2)", "7 d(3)"]))["features"]["best_gain"]
+        == 0.5
+    )
+
+
+def test_an_old_release_s_generation_is_over_only_when_the_next_begins(extract):
+    assert extract(make_log(FLAT[::-1], FLAT))["generation"] == 0
+    assert extract(make_log(FLAT[::-1], FLAT, []))["generation"] == 1
+
+
+def test_a_search_with_no_generations_has_no_moment(extract):
+    assert extract(make_log(generations=0, ending="not-repaired"))["features"]["best_gain"] is None
+
+
+def test_variants_that_lost_their_tabs_are_not_a_population(extract):
+    row = extract(make_log(FLAT, FLAT).expandtabs())
+    assert row["generation"] is None
+    assert "only 0 of the 4 initial variants" in messages(row)
+
+
+def test_two_runs_in_one_file_are_refused(fixcast):
+    assert (
+        "-:18: a second run begins" in fixcast("extract", "-", stdin=make_log() * 2, status=2).err
+    )
+
+
+def test_a_running_sanity_check_is_no_cut(extract):
+    assert messages(extract("GenProg Version: today\n\tp1: ")) == ""

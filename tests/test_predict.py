@@ -181,13 +181,31 @@ def test_a_model_never_mixes_the_two_countings(fixcast, own_model):
 
 
 def test_a_model_of_one_moment_is_shown_no_other(fixcast, own_model):
-    model = own_model()
-    assert fixcast("predict", "-", "--model", model, stdin=HOPELESS).row["generation"] == 0
-    row = fixcast(
-        "predict", "-", "--model", model, stdin=fixcast("extract", "-", stdin=HOPELESS).out
-    ).row
+    options = ("--model", own_model("--features", "search"), "--explain")
+    direct = fixcast("predict", "-", *options, stdin=HOPELESS).row
+    piped = fixcast("predict", "-", *options, stdin=fixcast("extract", "-", stdin=HOPELESS).out).row
+    assert direct["generation"] == 0
+    assert direct["probability"] is not None
+    assert piped == direct
+
+    table = fixcast("extract", "-", "--format", "csv", stdin=HOPELESS).out
+    row = fixcast("predict", "-", *options, stdin=table).row
     assert row["probability"] is None
     assert "--at 0" in messages(row)
+
+
+def test_a_forecast_does_not_extrapolate_or_fill_in_unseen(fixcast):
+    ten, endless = (fixcast("predict", "-", stdin=make_log(generations=n)).row for n in (10, 10**5))
+    assert endless["probability"] == ten["probability"]
+    row = fixcast("predict", "-", stdin=make_log().replace("--generations 10\n", "")).row
+    assert "stand in for the unknown log_generations_left" in messages(row)
+
+
+def test_a_damaged_stop_rule(fixcast, tmp_path):
+    model = json.loads((ROOT / "corpus/data/model.json").read_text())
+    model["stop_rule"]["cutoffs"][4] = 7717
+    path = write_jsonl(tmp_path / "model.json", [model])
+    assert "`stop_rule`" in fixcast("predict", TALLY, "--model", path, status=2).err
 
 
 def test_a_table_that_lacks_columns_is_refused_by_name(fixcast):

@@ -79,7 +79,7 @@ static const char *meaning_of(const char *verdict)
     static const char *const meanings[][2] = {
         {"delegate", "Keep the search running."},
         {"hand-over", "Give the bug to a developer."},
-        {"wait", "The initial population is not complete yet. Ask again shortly."},
+        {"wait", "It is too early for a forecast. Ask again once the population is complete."},
         {"repaired", "A variant passes every test, which does not make it correct."},
         {"not-repaired", "The search ended without a repair."},
         {"aborted", "GenProg stopped with an error."},
@@ -149,6 +149,8 @@ static void show_forecast(GString *out, const cJSON *fields, bool shows_all, int
     append_heading(out, fields, heading->str);
     if (!isnan(fc_json_number(fields, "probability")))
         append_chance(text, fields);
+    else if (cJSON_IsTrue(fc_json_member(fields, "early_repair")))
+        g_string_append(text, " It came inside the initial population, before any forecast.");
     fc_text_append_wrapped(out, text->str, 2, width);
     append_reasons(out, fc_json_member(fields, "reasons"), shows_all);
 }

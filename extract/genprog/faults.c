@@ -170,7 +170,10 @@ static FcFaults read_path_files(const Localiser *localiser, double count)
     FcFaults faults = faults_from(weights);
     if (faults.count > localiser->log->n_weighted ||
         !agrees_with_log(localiser->log, faults.ids, count, total)) {
-        report_stale(localiser, failing_path, "Run GenProg again with --regen-paths.");
+        bool is_failing_sound = agrees_with_log(localiser->log, faults.ids, count, NAN) &&
+                                !isnan(total) && !isnan(count);
+        report_stale(localiser, is_failing_sound ? passing_path : failing_path,
+                     "Run GenProg again with --regen-paths.");
         fc_faults_clear(&faults);
     }
     return faults;
@@ -205,30 +208,80 @@ static bool parse_fault(char *line, double default_weight, Fault *fault)
     return n < 4 && fault->number >= 0 && fault->number < G_MAXINT && !isnan(fault->weight);
 }
 
-static bool is_in_file(const FcPlace *place, const char *file)
+static bool file_matches(const char *own, const char *file)
 {
     if (!file)
         return true;
-    const char *slash = strrchr(file, '/'), *own_slash = strrchr(place->file, '/');
-    return g_str_equal(slash ? slash + 1 : file, own_slash ? own_slash + 1 : place->file) ||
-           g_str_has_suffix(place->file, file);
+    const char *slash = strrchr(file, '/'), *own_slash = strrchr(own, '/');
+    return g_str_equal(slash ? slash + 1 : file, own_slash ? own_slash + 1 : own) ||
+           g_str_has_suffix(own, file);
+}
+
+/* The statements of one file, by line. */
+typedef struct {
+    const char *name;
+    FcIds *lines;
+    GHashTable *statements; /* line -> FcIds */
+} LineIndex;
+
+static void free_line_index(void *data)
+{
+    LineIndex *index = data;
+    g_array_unref(index->lines);
+    g_hash_table_unref(index->statements);
+    g_free(index);
+}
+
+static GPtrArray *index_lines(const GArray *places)
+{
+    GPtrArray *files = g_ptr_array_new_with_free_func(free_line_index);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (size_t i = 0; i < places->len; i++) {
+        const FcPlace *place = &g_array_index(places, FcPlace, i);
+        LineIndex *index = g_hash_table_lookup(by_name, place->file);
+        if (place->line == 0)
+            continue;
+        if (!index) {
+            index = g_new(LineIndex, 1);
+            *index =
+                (LineIndex){place->file, fc_ids_new(),
+                            g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref)};
+            g_hash_table_insert(by_name, (void *)place->file, index);
+            g_ptr_array_add(files, index);
+        }
+        if (!g_hash_table_contains(index->statements, GINT_TO_POINTER(place->line))) {
+            g_hash_table_insert(index->statements, GINT_TO_POINTER(place->line), fc_ids_new());
+            fc_ids_add(index->lines, place->line);
+        }
+        fc_ids_add(g_hash_table_lookup(index->statements, GINT_TO_POINTER(place->line)), place->id);
+    }
+    for (size_t i = 0; i < files->len; i++)
+        fc_ids_settle(((LineIndex *)files->pdata[i])->lines);
+    return files;
 }
 
 /* A fault line means every statement on the nearest line that has one, however far away. */
-static void weigh_nearest(GHashTable *weights, const GArray *places, const Fault *fault)
+static void weigh_nearest(GHashTable *weights, const GPtrArray *files, const Fault *fault)
 {
     g_autoptr(FcIds) nearest = fc_ids_new();
     double least = INFINITY;
 
-    for (size_t i = 0; i < places->len; i++) {
-        const FcPlace *place = &g_array_index(places, FcPlace, i);
-        double distance = fabs(place->line - fault->number);
-        if (place->line == 0 || distance > least || !is_in_file(place, fault->file))
-            continue;
-        if (distance < least)
-            g_array_set_size(nearest, 0);
-        least = distance;
-        fc_ids_add(nearest, place->id);
+    for (size_t i = 0; i < files->len; i++) {
+        const LineIndex *index = files->pdata[i];
+        size_t after = fc_ids_rank(index->lines, (int)fault->number);
+        size_t end = file_matches(index->name, fault->file) ? MIN(after + 1, index->lines->len) : 0;
+
+        for (size_t k = after > 0 ? after - 1 : 0; k < end; k++) {
+            int line = fc_ids_at(index->lines, k);
+            const FcIds *ids = g_hash_table_lookup(index->statements, GINT_TO_POINTER(line));
+            double distance = fabs(line - fault->number);
+            if (distance < least)
+                g_array_set_size(nearest, 0);
+            if (distance <= least)
+                g_array_append_vals(nearest, ids->data, ids->len);
+            least = fmin(least, distance);
+        }
     }
     for (size_t i = 0; i < nearest->len; i++)
         weigh(weights, fc_ids_at(nearest, i), fault->weight);
@@ -237,6 +290,7 @@ static void weigh_nearest(GHashTable *weights, const GArray *places, const Fault
 static bool read_weights(const Localiser *localiser, const char *path, const GString *text,
                          const GArray *places, GHashTable *weights)
 {
+    g_autoptr(GPtrArray) files = scheme_is(localiser, "line") ? index_lines(places) : NULL;
     FcLines lines = {.rest = fc_span_of(text)};
 
     for (FcSpan line; fc_lines_next(&lines, &line);) {
@@ -250,8 +304,8 @@ static bool read_weights(const Localiser *localiser, const char *path, const GSt
                         "Restore the file that the run read.");
             return false;
         }
-        if (scheme_is(localiser, "line"))
-            weigh_nearest(weights, places, &fault);
+        if (files)
+            weigh_nearest(weights, files, &fault);
         else
             weigh(weights, (int)fault.number, fault.weight);
     }

@@ -2,8 +2,6 @@
 
 #include "extract/genprog/kinship.h"
 
-#include <math.h>
-
 /* IntroClass names each student by 128 hexadecimal digits. This many tell them apart. */
 enum { STUDENT_DIGITS = 8 };
 
@@ -17,12 +15,12 @@ static void walk(const char *folder, GPtrArray *found, FcSink sink)
         return;
     }
     fc_trials_in(folder, &listing, found);
-    bool has_seed_folders = fc_trials_in_seed_folders(folder, &listing, found);
+    const FcTrials *seeds =
+        fc_trials_in_seed_folders(folder, &listing, found) ? found->pdata[found->len - 1] : NULL;
 
     for (size_t i = 0; i < listing.folders->len; i++) {
-        const char *name = listing.folders->pdata[i];
-        g_autofree char *path = fc_path_in(folder, name);
-        if (!has_seed_folders || isnan(fc_folder_seed(name)))
+        g_autofree char *path = fc_path_in(folder, listing.folders->pdata[i]);
+        if (!seeds || !fc_trials_lie_in(seeds, path))
             walk(path, found, sink);
     }
 }

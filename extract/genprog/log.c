@@ -9,6 +9,9 @@
 
 #include <math.h>
 
+#define FIRST_LINE "GenProg Version:"
+#define FIRST_OPTION "--allow-coverage-fail false" /* the first line before 3.1 */
+
 typedef struct {
     FcLog *log;
     FcLines lines;
@@ -18,6 +21,8 @@ typedef struct {
     bool takes_variants;
     bool has_footer;
     bool has_stopped;
+    int population_line;
+    int restart_line; /* where a second run begins in the same file */
 } Parser;
 
 static double take_number(FcSpan *text)
@@ -105,6 +110,13 @@ static void begin_generation(Parser *parser, G_GNUC_UNUSED FcSpan rest)
         g_array_append_val(log->generation_starts, log->fitness->len);
 }
 
+static void begin_population(Parser *parser, FcSpan rest)
+{
+    parser->has_search = true;
+    parser->population_line = parser->lines.number;
+    begin_generation(parser, rest);
+}
+
 /* Some forks list their elite again, in the very form of variant lines. */
 static void pause_variants(Parser *parser, G_GNUC_UNUSED FcSpan rest)
 {
@@ -140,7 +152,8 @@ static void end_aborted(Parser *parser, FcSpan reason)
     reason = fc_span_trim(reason);
     if (parser->log->status == FC_INCOMPLETE)
         fc_diagnose(parser->log->diagnostics, parser->log->path, ahead.number,
-                    "GenProg aborted: %.*s\nRemove the cause, and run it again.",
+                    "GenProg aborted: %.*s\nRemove the cause and run it again. docs/first-run.md "
+                    "lists the usual ones.",
                     (int)MIN(fc_span_length(reason), 200), reason.start);
     end_search(parser, FC_ABORTED);
 }
@@ -217,7 +230,7 @@ static const struct {
     const char *prefix;
     void (*read)(Parser *parser, FcSpan rest);
 } rules[] = {
-    {"search: initial population", begin_generation},
+    {"search: initial population", begin_population},
     {"search: generation ", begin_generation},
     {"search: genetic algorithm ends", end_unrepaired},
     {"search: ", read_search},
@@ -227,7 +240,7 @@ static const struct {
     {"Repair Found:", end_repaired},
     {"ABORT:", end_aborted},
     {"Wall-Clock Seconds Elapsed:", read_seconds},
-    {"GenProg Version:", read_version},
+    {FIRST_LINE, read_version},
     {"stmt_count:", read_next_id},
     {"cilrep: from_source: post: stmt_count:", read_statements},
     {"cilRep: stmt_count =", read_statements},
@@ -237,6 +250,11 @@ static const struct {
     {"cilRep: ", read_file},
 };
 
+static bool opens_log(FcSpan line)
+{
+    return fc_span_starts(line, FIRST_LINE) || fc_span_starts(line, FIRST_OPTION);
+}
+
 static void read_line(Parser *parser, FcSpan line)
 {
     if (line.start == line.end)
@@ -244,6 +262,11 @@ static void read_line(Parser *parser, FcSpan line)
     if (*line.start == '\t') {
         if (parser->takes_variants)
             read_variant(parser, line);
+        return;
+    }
+    if (parser->log->statements_line > 0 && opens_log(line)) {
+        parser->restart_line = parser->lines.number;
+        parser->has_stopped = true;
         return;
     }
     if (fc_span_starts(line, "--")) {
@@ -267,17 +290,34 @@ static int compare_files(const void *first, const void *second)
     return ((const FcLoggedFile *)first)->first_id - ((const FcLoggedFile *)second)->first_id;
 }
 
-/* Only the next generation's line proves that one is over, as crossover adds a varying number of
- * variants. Until then, a generation counts once it has as many as the population. */
+/* From 3.2 on, `original` comes first and every generation has the size of the population. Before,
+ * crossover added a varying number, and only the next generation's line shows that one is over. */
 static bool last_generation_is_done(const FcLog *log)
 {
     int last = fc_log_last_generation(log);
     double size = fc_settings_number(log->settings, "--popsize", NAN);
 
-    if (last < 0)
+    if (log->members->len == 0)
         return false;
+    if (last == 0)
+        return log->members->len >= size;
     guint logged = log->fitness->len - g_array_index(log->generation_starts, guint, last);
-    return logged > 0 && logged >= (last == 0 ? size : size - fmod(size, 2));
+    return fc_span_is(g_array_index(log->members, FcMember, 0).name, "original") &&
+           logged >= size - fmod(size, 2);
+}
+
+/* The search went on, so the missing variants were lost on the way from GenProg to here. */
+static void check_population(FcLog *log, int line)
+{
+    double size = fc_settings_number(log->settings, "--popsize", 1);
+
+    if (log->n_generations_done == 0 || log->members->len >= size)
+        return;
+    log->n_generations_done = 0;
+    fc_diagnose(log->diagnostics, log->path, line,
+                "only %u of the %g initial variants can be read\n"
+                "Use the log as GenProg wrote it. A variant's line starts with a tab.",
+                log->members->len, size);
 }
 
 static void finish(Parser *parser)
@@ -288,6 +328,7 @@ static void finish(Parser *parser)
         end_search(parser, parser->has_search ? FC_NOT_REPAIRED : FC_ABORTED);
     if (last_generation_is_done(log))
         log->n_generations_done = (int)log->generation_starts->len;
+    check_population(log, parser->population_line);
     log->n_lines = parser->lines.number;
 
     g_array_sort(log->files, compare_files);
@@ -325,21 +366,24 @@ static FcLog *new_log(const char *path, GString *text)
 
 bool fc_log_is_recognised(FcSpan head)
 {
-    /* A configuration file has options too, but no quotes, and no `false`. */
-    static const char *const openings[] = {"GenProg Version:", "--allow-coverage-fail false",
-                                           "--program \"", "cilRep: stmt_count"};
     FcLines lines = {.rest = head};
-    FcSpan line;
 
     if (fc_literal_starts(head))
         lines.rest.start += 2;
     if (fc_span_is(fc_span_trim(head), "b''"))
         return true;
-    while (fc_lines_next(&lines, &line))
-        for (size_t i = 0; i < G_N_ELEMENTS(openings); i++)
-            if (fc_span_starts(line, openings[i]))
-                return true;
+    /* A configuration file has options too, but no quotes, and no `false`. */
+    for (FcSpan line; fc_lines_next(&lines, &line);)
+        if (opens_log(line) || fc_span_starts(line, "--program \"") ||
+            fc_span_starts(line, "cilRep: stmt_count"))
+            return true;
     return false;
+}
+
+bool fc_is_compressed_ending(const char *ending)
+{
+    return ending &&
+           g_strv_contains((const char *const[]){".gz", ".bz2", ".xz", ".zst", NULL}, ending);
 }
 
 /* Nothing, or less than GenProg's first line. */
@@ -347,8 +391,7 @@ static bool is_just_begun(FcSpan text)
 {
     g_autofree char *start = g_strndup(text.start, MIN(fc_span_length(text), 32));
     return strlen(start) == fc_span_length(text) &&
-           (g_str_has_prefix("GenProg Version:", start) ||
-            g_str_has_prefix("--allow-coverage-fail false", start));
+           (g_str_has_prefix(FIRST_LINE, start) || g_str_has_prefix(FIRST_OPTION, start));
 }
 
 FcLog *fc_log_parse(const char *path, GString *text, int stop_after, GError **error)
@@ -356,6 +399,10 @@ FcLog *fc_log_parse(const char *path, GString *text, int stop_after, GError **er
     g_autoptr(FcLog) log = new_log(path, text);
     bool is_whole = !fc_literal_starts(fc_span_of(text)) || fc_literal_decode(text);
 
+    if (fc_is_compressed_ending(strrchr(path, '.'))) {
+        fc_fail(error, path, 0, "this log is compressed\nUnpack it.");
+        return NULL;
+    }
     if (!fc_log_is_recognised(fc_span_of(text)) && !is_just_begun(fc_span_of(text))) {
         fc_fail(error, path, 1, "this is not a GenProg log (repair.debug.SEED)\n" FC_HOW_TO_START);
         return NULL;
@@ -369,9 +416,17 @@ FcLog *fc_log_parse(const char *path, GString *text, int stop_after, GError **er
 
     for (FcSpan line; !parser.has_stopped && fc_lines_next(&parser.lines, &line);)
         read_line(&parser, line);
+    if (parser.restart_line > 0) {
+        fc_fail(error, path, parser.restart_line,
+                "a second run begins here\nKeep one run in a file, as GenProg's own "
+                "repair.debug.SEED does.");
+        return NULL;
+    }
     finish(&parser);
 
-    is_whole &= fc_span_length(whole_lines) == text->len;
+    /* Before the search, GenProg writes a test's name, runs it, and only then ends the line. */
+    bool awaits_test = !parser.has_search && *whole_lines.end == '\t';
+    is_whole &= fc_span_length(whole_lines) == text->len || awaits_test;
     if (text->len == 0)
         fc_diagnose(log->diagnostics, path, 1,
                     "the log is empty\nGenProg has only just started, was killed, or ran with "
@@ -427,6 +482,25 @@ bool fc_log_is_early_repair(const FcLog *log)
 
 int fc_log_count_moments(const FcLog *log)
 {
-    return log->status == FC_INCOMPLETE ? log->n_generations_done
-                                        : MAX(fc_log_last_generation(log), 0);
+    if (fc_settings_number(log->settings, "--generations", 1) < 1)
+        return 0; /* as in TrpAutoRepair: the initial population is the whole search */
+    if (log->status == FC_INCOMPLETE)
+        return log->n_generations_done;
+    return CLAMP(fc_log_last_generation(log), 0, log->n_generations_done);
+}
+
+char *fc_log_program_name(const FcLog *log)
+{
+    g_autofree char *program = fc_settings_text(log->settings, "--program", "");
+    return g_path_get_basename(program);
+}
+
+char *fc_log_signature(const FcLog *log)
+{
+    if (isnan(log->n_statements))
+        return NULL;
+    g_autofree char *program = fc_log_program_name(log);
+    return g_strdup_printf("%s:%.0f:%g:%g", program, log->n_statements,
+                           fc_settings_number(log->settings, "--neg-tests", 0),
+                           fc_settings_number(log->settings, "--pos-tests", 0));
 }

@@ -59,6 +59,9 @@ enum { FC_LOG_HEAD_SIZE = 8192 };
 /* Whether a file that starts so is a log. */
 bool fc_log_is_recognised(FcSpan head);
 
+/* Whether a file name that ends so, as in ".gz", is of a compressed file. */
+bool fc_is_compressed_ending(const char *ending);
+
 /* Takes over `text`. With `stop_after`, the log is read as it stood after that generation. */
 FcLog *fc_log_parse(const char *path, GString *text, int stop_after, GError **error);
 FcLog *fc_log_read(const char *path, int stop_after, GError **error);
@@ -78,3 +81,10 @@ bool fc_log_is_early_repair(const FcLog *log);
 /* The generations that the search outlasted or, while it runs, has completed. A forecast can be
  * made after generations 0 to this number less one. */
 int fc_log_count_moments(const FcLog *log);
+
+/* The base name of the source file or manifest. */
+char *fc_log_program_name(const FcLog *log);
+
+/* What all trials of one bug share: program, statements, and failing and passing tests.
+ * NULL if the log stops before saying. */
+char *fc_log_signature(const FcLog *log);

@@ -46,6 +46,28 @@ static size_t generation_end(const FcLog *log, int generation)
                : log->fitness->len;
 }
 
+static int count_members_at(const FcLog *log, double fitness)
+{
+    int n = 0;
+    for (size_t i = 0; i < log->members->len; i++)
+        n += *fitness_at(log, i) == fitness;
+    return n;
+}
+
+/* The original should score `nominal`, one for each passing test that is run. Its own line can be
+ * a fluke, even 0, so that is believed only if the population bears it out. */
+static double find_original(const FcLog *log, double nominal)
+{
+    for (size_t i = 0; i < log->members->len; i++) {
+        double logged = *fitness_at(log, i);
+        if (is_original(log, i))
+            return logged > 0 && count_members_at(log, logged) > count_members_at(log, nominal)
+                       ? logged
+                       : nominal;
+    }
+    return nominal;
+}
+
 static void find_scale(FcSearch *search)
 {
     const FcLog *log = search->log;
@@ -57,10 +79,7 @@ static void find_scale(FcSearch *search)
         search->headroom = NAN;
     search->repair = passing + search->headroom;
 
-    search->original = fmax(floor(passing * fmin(sample, 1)), 1); /* if it is not logged */
-    for (size_t i = 0; i < log->members->len; i++)
-        if (is_original(log, i))
-            search->original = *fitness_at(log, i);
+    search->original = find_original(log, fmax(floor(passing * fmin(sample, 1)), 1));
 }
 
 static void read_members(FcSearch *search)

@@ -33,14 +33,15 @@ static double leading_number(const char *text)
     return g_ascii_isdigit(*text) ? (double)g_ascii_strtoull(text, NULL, 10) : NAN;
 }
 
-/* "repair.debug." seed [".txt"] */
+/* "repair.debug." seed [ending]. A compressed log is found so that it can be reported. */
 static double genprog_seed(const char *name)
 {
     FcSpan rest = {name, name + strlen(name)};
     if (!fc_span_skip(&rest, "repair.debug."))
         return NAN;
     const char *ending = rest.start + strspn(rest.start, "0123456789");
-    return !*ending || g_str_equal(ending, ".txt") ? leading_number(rest.start) : NAN;
+    bool is_log = !*ending || g_str_equal(ending, ".txt") || fc_is_compressed_ending(ending);
+    return is_log ? leading_number(rest.start) : NAN;
 }
 
 /* ("gp" | "trp" | "ae") "-" ("bb" | "wb") "-" trial ".log". Sets the span before the trial. */
@@ -133,7 +134,8 @@ void fc_trials_in(const char *folder, const FcListing *listing, GPtrArray *found
         g_ptr_array_add(found, g_steal_pointer(&trials));
 }
 
-double fc_folder_seed(const char *name)
+/* "7", "seed7" or "seed-7" */
+static double folder_seed(const char *name)
 {
     if (g_ascii_strncasecmp(name, "seed", 4) == 0)
         name += 4 + strspn(name + 4, "-_.");
@@ -155,27 +157,60 @@ static void add_seed_logs(FcTrials *trials, const char *parent, const char *name
         add_seed_logs(trials, folder, listing.folders->pdata[i], false);
 }
 
+/* A seed's folder with no log under GenProg's name may hold its captured output. */
+static void add_captured_seed(FcTrials *trials, const char *parent, const char *name)
+{
+    g_autofree char *folder = fc_path_in(parent, name);
+    g_auto(FcListing) listing = {0};
+    guint before = trials->trials->len;
+
+    if (fc_list_folder(folder, &listing, NULL))
+        add_other_logs(trials, folder, &listing);
+    for (size_t i = before; i < trials->trials->len; i++)
+        g_array_index(trials->trials, FcTrial, i).number = folder_seed(name);
+}
+
+static bool has_seed(const FcTrials *trials, guint first, double seed)
+{
+    for (size_t i = first; i < trials->trials->len; i++)
+        if (g_array_index(trials->trials, FcTrial, i).number == seed)
+            return true;
+    return false;
+}
+
 bool fc_trials_in_seed_folders(const char *folder, const FcListing *listing, GPtrArray *found)
 {
     g_autoptr(FcTrials) trials = new_trials(folder, NULL);
+    g_autoptr(GPtrArray) logless = g_ptr_array_new();
 
     for (size_t i = 0; i < listing->folders->len; i++) {
-        const char *name = listing->folders->pdata[i];
-        double seed = fc_folder_seed(name);
+        char *name = listing->folders->pdata[i];
         guint before = trials->trials->len;
-        if (isnan(seed))
+        if (isnan(folder_seed(name)))
             continue;
         add_seed_logs(trials, folder, name, true);
-        if (trials->trials->len > before + 1 ||
-            (trials->trials->len > before &&
-             g_array_index(trials->trials, FcTrial, before).number != seed))
+        if (trials->trials->len == before)
+            g_ptr_array_add(logless, name);
+        else if (!has_seed(trials, before, folder_seed(name)))
             return false; /* the numbers are not seeds */
     }
     if (trials->trials->len == 0)
         return false;
+    for (size_t i = 0; i < logless->len; i++)
+        add_captured_seed(trials, folder, logless->pdata[i]);
     g_array_sort(trials->trials, compare_trials);
     g_ptr_array_add(found, g_steal_pointer(&trials));
     return true;
+}
+
+bool fc_trials_lie_in(const FcTrials *trials, const char *folder)
+{
+    for (size_t i = 0; i < trials->trials->len; i++) {
+        const char *path = g_array_index(trials->trials, FcTrial, i).path;
+        if (g_str_has_prefix(path, folder) && path[strlen(folder)] == '/')
+            return true;
+    }
+    return false;
 }
 
 bool fc_is_configuration(FcSpan head)

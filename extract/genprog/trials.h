@@ -25,8 +25,8 @@ void fc_trials_in(const char *folder, const FcListing *listing, GPtrArray *found
  * 7/repair.debug.7 or seed-7/result/repair.debug.7. Returns whether it has. */
 bool fc_trials_in_seed_folders(const char *folder, const FcListing *listing, GPtrArray *found);
 
-/* The seed in a folder name such as "7", "seed7" or "seed-7", or NaN. */
-double fc_folder_seed(const char *name);
+/* Whether any of the logs is under `folder`. */
+bool fc_trials_lie_in(const FcTrials *trials, const char *folder);
 
 /* The number in a log's name, as in repair.debug.7 and gp-bb-07.log, or NaN. */
 double fc_trial_number(const char *path);

@@ -1,6 +1,8 @@
 /* Ridge logistic regression on standardised columns, fitted by LIBLINEAR with C = 1:
  *
  *   ln(p / (1 - p)) = intercept + sum of weight * (value - centre)
+ *
+ * A value is first held within its training range, beyond which a straight line is a guess.
  */
 #include "forest/learners/learner.h"
 
@@ -12,13 +14,14 @@
 
 typedef struct {
     double intercept;
-    double *centres, *weights;
+    double *centres, *weights, *lows, *highs;
 } Logistic;
 
 static Logistic *new_logistic(size_t n_columns)
 {
     Logistic *logistic = g_new(Logistic, 1);
-    *logistic = (Logistic){0, g_new0(double, n_columns), g_new0(double, n_columns)};
+    *logistic = (Logistic){0, g_new0(double, n_columns), g_new0(double, n_columns),
+                           g_new0(double, n_columns), g_new0(double, n_columns)};
     return logistic;
 }
 
@@ -27,6 +30,8 @@ static void release(void *fitted)
     Logistic *logistic = fitted;
     g_free(logistic->centres);
     g_free(logistic->weights);
+    g_free(logistic->lows);
+    g_free(logistic->highs);
     g_free(logistic);
 }
 
@@ -56,17 +61,24 @@ static void print_nothing(G_GNUC_UNUSED const char *text)
 {
 }
 
-/* Sets each column's mean, and as its weight the factor that gives it a deviation of 1. */
+/* Sets each column's range and mean, and as its weight the factor that gives it a deviation of 1.
+ */
 static void standardise(Logistic *logistic, const FcMatrix *training)
 {
     double n = (double)training->n_rows;
 
     for (size_t column = 0; column < training->n_columns; column++) {
-        double sum = 0, squares = 0;
-        for (size_t row = 0; row < training->n_rows; row++)
-            sum += (double)fc_matrix_row(training, row)[column];
+        double sum = 0, squares = 0, low = INFINITY, high = -INFINITY;
+        for (size_t row = 0; row < training->n_rows; row++) {
+            double value = (double)fc_matrix_row(training, row)[column];
+            sum += value;
+            low = MIN(low, value);
+            high = MAX(high, value);
+        }
         for (size_t row = 0; row < training->n_rows; row++)
             squares += pow((double)fc_matrix_row(training, row)[column] - sum / n, 2);
+        logistic->lows[column] = low;
+        logistic->highs[column] = high;
         logistic->centres[column] = sum / n;
         logistic->weights[column] = squares > 0 ? sqrt(n / squares) : 0;
     }
@@ -74,7 +86,8 @@ static void standardise(Logistic *logistic, const FcMatrix *training)
 
 static double effect_of(const Logistic *logistic, const float *row, size_t column)
 {
-    return logistic->weights[column] * ((double)row[column] - logistic->centres[column]);
+    double value = CLAMP((double)row[column], logistic->lows[column], logistic->highs[column]);
+    return logistic->weights[column] * (value - logistic->centres[column]);
 }
 
 static void *fit(const FcMatrix *training, G_GNUC_UNUSED FcForestSettings settings, GError **error)
@@ -141,6 +154,8 @@ static cJSON *save(const void *fitted, size_t n_columns)
     fc_json_add_exact(json, "intercept", logistic->intercept);
     fc_json_add_numbers(json, "centres", logistic->centres, n_columns);
     fc_json_add_numbers(json, "weights", logistic->weights, n_columns);
+    fc_json_add_numbers(json, "lows", logistic->lows, n_columns);
+    fc_json_add_numbers(json, "highs", logistic->highs, n_columns);
     return json;
 }
 
@@ -151,7 +166,9 @@ static void *load(const cJSON *json, size_t n_columns)
     logistic->intercept = fc_json_number(json, "intercept");
     if (isfinite(logistic->intercept) &&
         fc_json_numbers(json, "centres", logistic->centres, n_columns) &&
-        fc_json_numbers(json, "weights", logistic->weights, n_columns))
+        fc_json_numbers(json, "weights", logistic->weights, n_columns) &&
+        fc_json_numbers(json, "lows", logistic->lows, n_columns) &&
+        fc_json_numbers(json, "highs", logistic->highs, n_columns))
         return logistic;
     release(logistic);
     return NULL;

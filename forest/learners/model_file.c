@@ -84,6 +84,16 @@ static const char *read_meaning(FcModel *model, const cJSON *json)
     return NULL;
 }
 
+static bool read_stop_rule(FcStopRule *rule, const cJSON *json)
+{
+    bool is_sound = fc_json_numbers(json, "cutoffs", rule->cutoffs, FC_N_CUTOFFS);
+
+    for (size_t i = 0; is_sound && i < FC_N_CUTOFFS; i++)
+        is_sound = rule->cutoffs[i] >= (i > 0 ? rule->cutoffs[i - 1] : 0) && rule->cutoffs[i] <= 1;
+    rule->independence = fc_json_number(json, "independence");
+    return is_sound && rule->independence >= 0 && rule->independence <= 1;
+}
+
 static const char *read_members(FcModel *model, const cJSON *json)
 {
     const char *learner = fc_json_text(json, "learner");
@@ -101,9 +111,7 @@ static const char *read_members(FcModel *model, const cJSON *json)
         return "medians";
     if (rule) {
         model->stop_rule = g_new(FcStopRule, 1);
-        model->stop_rule->independence = fc_json_number(rule, "independence");
-        if (!is_count(model->stop_rule->independence) ||
-            !fc_json_numbers(rule, "cutoffs", model->stop_rule->cutoffs, FC_N_CUTOFFS))
+        if (!read_stop_rule(model->stop_rule, rule))
             return "stop_rule";
     }
     model->fitted = model->learner->load(fc_json_member(json, "parameters"), n_features);

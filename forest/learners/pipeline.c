@@ -18,19 +18,23 @@ double fc_median(const FcColumn *column, FcView view)
     return known[(n - 1) / 2] / 2 + known[n / 2] / 2;
 }
 
+void fc_fill_row(const GPtrArray *columns, size_t row, const double *medians, float *values)
+{
+    for (size_t i = 0; i < columns->len; i++) {
+        double value = ((const FcColumn *)columns->pdata[i])->numbers[row];
+        value = isnan(value) ? medians[i] : value;
+        values[i] = (float)CLAMP(value, -(double)FLT_MAX, (double)FLT_MAX);
+    }
+}
+
 FcMatrix fc_matrix_of(const GPtrArray *columns, FcView view, const double *medians,
                       const FcColumn *labels)
 {
     FcMatrix matrix = {view.n, columns->len, g_new(float, view.n * columns->len),
                        labels ? g_new(bool, view.n) : NULL};
-    float *cell = matrix.values;
 
     for (size_t i = 0; i < view.n; i++) {
-        for (size_t k = 0; k < columns->len; k++) {
-            double value = ((const FcColumn *)columns->pdata[k])->numbers[view.rows[i]];
-            value = isnan(value) ? medians[k] : value;
-            *cell++ = (float)CLAMP(value, -(double)FLT_MAX, (double)FLT_MAX);
-        }
+        fc_fill_row(columns, view.rows[i], medians, matrix.values + i * columns->len);
         if (labels)
             matrix.labels[i] = labels->numbers[view.rows[i]] == 1;
     }

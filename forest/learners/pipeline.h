@@ -8,6 +8,8 @@
 /* 0 if the column has no value in these rows. It is then constant, and unused. */
 double fc_median(const FcColumn *column, FcView view);
 
+void fc_fill_row(const GPtrArray *columns, size_t row, const double *medians, float *values);
+
 /* With `labels`, for training. */
 FcMatrix fc_matrix_of(const GPtrArray *columns, FcView view, const double *medians,
                       const FcColumn *labels);

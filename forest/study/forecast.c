@@ -5,11 +5,14 @@
 #include "forest/study/reasons.h"
 #include "forest/study/stop_rule.h"
 
+#define SEE_EXTRACT "`fixcast extract` on the run says why."
+
 typedef struct {
     const FcForecaster *forecaster;
     const FcTable *table;
     GPtrArray *columns; /* the model's */
-    const FcColumn *ids, *bugs, *statuses, *generations, *searches;
+    const FcColumn *ids, *bugs, *statuses, *generations, *searches, *signatures, *early_repairs;
+    GPtrArray *initial_columns; /* the same features at generation 0; NULL if the table lacks any */
     FcMatrix matrix;
     double *probabilities; /* NaN where a row allows none */
 } Forecasts;
@@ -17,6 +20,7 @@ typedef struct {
 static void clear_forecasts(Forecasts *forecasts)
 {
     g_clear_pointer(&forecasts->columns, g_ptr_array_unref);
+    g_clear_pointer(&forecasts->initial_columns, g_ptr_array_unref);
     fc_matrix_clear(&forecasts->matrix);
     g_free(forecasts->probabilities);
 }
@@ -53,10 +57,31 @@ static bool is_other_moment(const Forecasts *forecasts, size_t row)
            fc_model_uses(model, "search");
 }
 
-static bool allows_forecast(const Forecasts *forecasts, size_t row)
+static GPtrArray *bind_initial_columns(const Forecasts *forecasts)
 {
-    return fc_any_is_known(forecasts->columns, row) && !is_too_early(forecasts, row) &&
-           !is_other_moment(forecasts, row);
+    g_autoptr(GPtrArray) columns = g_ptr_array_new();
+
+    for (size_t i = 0; i < forecasts->columns->len; i++) {
+        const FcColumn *column = forecasts->columns->pdata[i];
+        const FcFeature *feature = fc_feature_named(column->name);
+        g_autofree char *name = g_strconcat(FC_INITIAL_PREFIX, column->name, NULL);
+        if (feature && g_str_equal(feature->set, "search"))
+            column = fc_table_field(forecasts->table, name);
+        if (!column)
+            return NULL;
+        g_ptr_array_add(columns, (void *)column);
+    }
+    return forecasts->forecaster->model->meaning.first_generation == 0 ? g_steal_pointer(&columns)
+                                                                       : NULL;
+}
+
+/* The columns that describe the row at a moment that the model knows, or NULL. */
+static const GPtrArray *columns_for(const Forecasts *forecasts, size_t row)
+{
+    const GPtrArray *columns =
+        is_other_moment(forecasts, row) ? forecasts->initial_columns : forecasts->columns;
+    return columns && !is_too_early(forecasts, row) && fc_any_is_known(columns, row) ? columns
+                                                                                     : NULL;
 }
 
 static bool check_counting(const Forecasts *forecasts, GError **error)
@@ -86,11 +111,16 @@ static void predict_all(Forecasts *forecasts)
     for (size_t row = 0; row < n; row++)
         rows[row] = row;
     forecasts->matrix = fc_matrix_of(forecasts->columns, (FcView){rows, n}, model->medians, NULL);
+    for (size_t row = 0; row < n; row++)
+        if (forecasts->initial_columns && is_other_moment(forecasts, row))
+            fc_fill_row(forecasts->initial_columns, row, model->medians,
+                        forecasts->matrix.values + row * forecasts->matrix.n_columns);
+
     forecasts->probabilities = g_new(double, n);
     model->learner->predict(model->fitted, &forecasts->matrix, forecasts->probabilities);
     for (size_t row = 0; row < n; row++)
         forecasts->probabilities[row] =
-            allows_forecast(forecasts, row) ? fc_number_round(forecasts->probabilities[row]) : NAN;
+            columns_for(forecasts, row) ? fc_number_round(forecasts->probabilities[row]) : NAN;
 }
 
 static const char *advise(const Forecasts *forecasts, double probability)
@@ -116,6 +146,7 @@ typedef struct {
     const char *verdict;
     const char *first_verdict; /* of a run that has ended */
     size_t n_seeds;
+    bool is_early_repair;
 } Forecast;
 
 static FcRecord *to_record(const Forecasts *forecasts, const Forecast *forecast)
@@ -128,6 +159,7 @@ static FcRecord *to_record(const Forecasts *forecasts, const Forecast *forecast)
     fc_json_add_text(record->fields, "status", fc_status_name(forecast->status));
     fc_json_add_number(record->fields, "generation", forecast->generation);
     fc_json_add_text(record->fields, "first_verdict", forecast->first_verdict);
+    cJSON_AddBoolToObject(record->fields, "early_repair", forecast->is_early_repair);
     fc_json_add_number(record->fields, "cutoff", forecasts->forecaster->cutoff);
     fc_json_add_number(record->fields, "max_loss", forecasts->forecaster->max_loss);
     fc_json_add_text(record->fields, "scope", forecast->scope);
@@ -135,25 +167,40 @@ static FcRecord *to_record(const Forecasts *forecasts, const Forecast *forecast)
     return record;
 }
 
-static void explain_null(const Forecasts *forecasts, size_t row, FcDiagnostics *diagnostics)
+/* Says why a row has no probability, or what had to be filled in to give it one. */
+static void diagnose_row(const Forecasts *forecasts, size_t row, FcDiagnostics *diagnostics)
 {
-    const FcTable *table = forecasts->table;
-    const char *file = table->lines[row] > 0 ? table->name : fc_column_text(forecasts->ids, row);
+    const GPtrArray *columns = columns_for(forecasts, row);
+    int line = forecasts->table->lines[row];
+    const char *file = line > 0 ? forecasts->table->name : fc_column_text(forecasts->ids, row);
     double trained = forecasts->forecaster->model->meaning.first_generation;
+    g_autoptr(GString) unknown = g_string_new(NULL);
 
-    if (!has_population(forecasts, row))
+    for (size_t i = 0; columns && i < columns->len; i++)
+        if (isnan(fc_column_number(columns->pdata[i], row)))
+            g_string_append_printf(unknown, " %s", forecasts->forecaster->model->features[i]);
+
+    if (unknown->len > 0)
+        fc_diagnose(diagnostics, file, line,
+                    "typical values stand in for the unknown%s\n" SEE_EXTRACT, unknown->str);
+    else if (columns)
+        return;
+    else if (!has_population(forecasts, row))
         fc_diagnose(
-            diagnostics, file, table->lines[row],
+            diagnostics, file, line,
             "this search has no population to forecast from\nRun GenProg with --search ga.");
     else if (is_other_moment(forecasts, row))
-        fc_diagnose(diagnostics, file, table->lines[row],
+        fc_diagnose(diagnostics, file, line,
                     "this row is from generation %g, but the model knows only generation %g\n"
                     "Extract it with --at %g, or give `predict` the run itself.",
                     fc_column_number(forecasts->generations, row), trained, trained);
     else if (!is_too_early(forecasts, row))
-        fc_diagnose(diagnostics, file, table->lines[row],
-                    "none of the model's features is known\n`fixcast extract` shows which are, and "
-                    "why not.");
+        fc_diagnose(diagnostics, file, line, "none of the model's features is known\n" SEE_EXTRACT);
+    else if (trained > 0)
+        fc_diagnose(
+            diagnostics, file, line,
+            "this model forecasts after generation %g\nAsk once the run has outlasted that.",
+            trained);
 }
 
 static FcRecord *forecast_row(const Forecasts *forecasts, size_t row)
@@ -161,11 +208,15 @@ static FcRecord *forecast_row(const Forecasts *forecasts, size_t row)
     const FcModel *model = forecasts->forecaster->model;
     double probability = forecasts->probabilities[row];
     FcStatus status = status_of(forecasts, row);
+    const GPtrArray *columns = columns_for(forecasts, row);
     Forecast forecast = {
         .id = fc_column_text(forecasts->ids, row),
         .scope = "run",
         .status = status,
-        .generation = fc_column_number(forecasts->generations, row),
+        .generation = columns && columns == forecasts->initial_columns
+                          ? 0
+                          : fc_column_number(forecasts->generations, row),
+        .is_early_repair = fc_column_number(forecasts->early_repairs, row) == 1,
         .probability = probability,
         .verdict = verdict_of(forecasts, row),
         .first_verdict = status != FC_INCOMPLETE ? advise(forecasts, probability) : NULL,
@@ -173,12 +224,11 @@ static FcRecord *forecast_row(const Forecasts *forecasts, size_t row)
     };
     FcRecord *record = to_record(forecasts, &forecast);
 
-    if (isnan(probability))
-        explain_null(forecasts, row, record->diagnostics);
-    else if (forecasts->forecaster->explains)
+    diagnose_row(forecasts, row, record->diagnostics);
+    if (columns && forecasts->forecaster->explains)
         cJSON_AddItemToObject(
             record->fields, "reasons",
-            fc_reasons(model, forecasts->columns, row, fc_matrix_row(&forecasts->matrix, row)));
+            fc_reasons(model, columns, row, fc_matrix_row(&forecasts->matrix, row)));
     return record;
 }
 
@@ -239,22 +289,18 @@ static FcRecord *forecast_bug(const Forecasts *forecasts, size_t first, size_t e
     return to_record(forecasts, &forecast);
 }
 
-/* Logs that share a folder are seeds of one bug unless their program or tests differ. */
+/* Logs that share a folder are seeds of one bug unless their signatures differ. */
 static bool are_seeds(const Forecasts *forecasts, size_t first, size_t end)
 {
-    if (end - first < 2 || fc_table_field(forecasts->table, "trial"))
-        return false;
-    for (FcFeatureId feature = FC_IP1; feature <= FC_IP3; feature++) {
-        const FcColumn *column = fc_table_feature(forecasts->table, fc_features[feature].name);
-        double least = NAN, most = NAN;
-        for (size_t row = first; row < end; row++) {
-            least = fmin(least, fc_column_number(column, row));
-            most = fmax(most, fc_column_number(column, row));
-        }
-        if (least < most)
+    const char *known = NULL;
+
+    for (size_t row = first; row < end; row++) {
+        const char *signature = fc_column_text(forecasts->signatures, row);
+        if (known && signature && signature != known)
             return false;
+        known = signature ? signature : known;
     }
-    return true;
+    return forecasts->signatures && end - first > 1;
 }
 
 bool fc_forecast(const FcForecaster *forecaster, const FcTable *table, const GPtrArray *diagnostics,
@@ -271,9 +317,12 @@ bool fc_forecast(const FcForecaster *forecaster, const FcTable *table, const GPt
         .statuses = fc_table_field(table, "status"),
         .generations = fc_table_field(table, "generation"),
         .searches = fc_table_field(table, "search"),
+        .signatures = fc_table_field(table, "signature"),
+        .early_repairs = fc_table_field(table, "early_repair"),
     };
     if (!forecasts.columns || !check_counting(&forecasts, error))
         return false;
+    forecasts.initial_columns = bind_initial_columns(&forecasts);
     predict_all(&forecasts);
 
     for (size_t first = 0, row = 0; row < table->n_rows; row++) {

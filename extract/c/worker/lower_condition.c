@@ -5,8 +5,10 @@
  */
 #include "extract/c/worker/lowering.h"
 
+typedef enum { LEAF, AND, OR, NOT } Kind;
+
 typedef struct Condition {
-    enum { LEAF, AND, OR, NOT } kind;
+    Kind kind;
     FcLowered leaf;
     struct Condition *left, *right;
 } Condition;
@@ -44,7 +46,7 @@ static bool has_label(const Condition *condition)
 }
 
 /* A constant left operand either decides the matter or leaves it to the right one. */
-static Condition *combine(int kind, Condition *left, Condition *right)
+static Condition *combine(Kind kind, Condition *left, Condition *right)
 {
     bool decides = (left->leaf.constant.value != 0) == (kind == OR);
     bool folds = kind == OR ? is_integer(left) : is_constant(left);
