@@ -62,6 +62,9 @@ bool fc_log_is_recognised(FcSpan head);
 /* Whether a file name that ends so, as in ".gz", is of a compressed file. */
 bool fc_is_compressed_ending(const char *ending);
 
+/* Takes over `text`, and reads nothing from it yet. */
+FcLog *fc_log_new(const char *path, GString *text);
+
 /* Takes over `text`. With `stop_after`, the log is read as it stood after that generation. */
 FcLog *fc_log_parse(const char *path, GString *text, int stop_after, GError **error);
 FcLog *fc_log_read(const char *path, int stop_after, GError **error);
