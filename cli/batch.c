@@ -11,9 +11,7 @@ static bool run(const FcContext *context, GError **error)
         .counting = options->counting,
         .limits = {options->budget, options->killed_after},
         .max_trials = (size_t)options->trials,
-        .at = options->at == FC_AT_UNSET ? FC_BY_INSTANCE
-              : options->at == FC_AT_ALL ? FC_EVERY_GENERATION
-                                         : options->at,
+        .at = options->at,
     };
 
     if (!fc_batch(root, &batch, fc_output_sink(context->output),

@@ -108,7 +108,7 @@ static bool is_run(const char *path)
     char head[FC_LOG_HEAD_SIZE];
     return g_str_equal(path, "-") || fc_is_folder(path) ||
            fc_is_run_text(fc_read_head(path, head, sizeof head)) ||
-           (!fc_is_file(path) && !g_str_has_suffix(path, ".c") && !g_str_has_suffix(path, ".i"));
+           (!fc_is_file(path) && !fc_is_c_name(path));
 }
 
 static bool run(const FcContext *context, GError **error)

@@ -65,8 +65,7 @@ static bool spares_inputs(const char *output, const FcOptions *options, GError *
 
     if (!output || stat(output, &file) != 0 || !S_ISREG(file.st_mode))
         return true;
-    bool is_input = is_file_at(&file, options->model) || g_str_has_suffix(output, ".c") ||
-                    g_str_has_suffix(output, ".i") ||
+    bool is_input = is_file_at(&file, options->model) || fc_is_c_name(output) ||
                     fc_is_run_text(fc_read_head(output, head, sizeof head));
     for (char **path = options->arguments; *path; path++)
         is_input |= is_file_at(&file, *path);

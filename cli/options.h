@@ -3,12 +3,10 @@
 
 #include "corpus/diagnostic.h"
 #include "corpus/status.h"
+#include "extract/batch.h"
 #include "forest/learners/folds.h"
 
 typedef enum { FC_FORMAT_USUAL, FC_FORMAT_TABLE, FC_FORMAT_JSONL, FC_FORMAT_CSV } FcFormat;
-
-/* As `at`, besides a generation. */
-enum { FC_AT_UNSET = -1, FC_AT_ALL = -2 };
 
 typedef struct {
     GStrv arguments;
@@ -19,7 +17,7 @@ typedef struct {
     bool is_quiet;
 
     FcCounting counting;
-    int at;
+    int at; /* a generation, FC_AT_UNSET or FC_AT_ALL */
     char *numbering;
     double parse_timeout;
 

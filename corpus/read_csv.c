@@ -224,9 +224,8 @@ bool fc_read_csv(FcBuilder *builder, const char *name, const char *text, size_t 
         csv_parse(&parser, text, (size_t)(next - text), read_cell, end_row, &reader);
         text = next;
     }
-    csv_set_opts(&parser,
-                 CSV_APPEND_NULL | CSV_STRICT |
-                     CSV_STRICT_FINI); /* only now: a stray quote inside a cell is harmless */
+    /* Strict only now, since a stray quote inside a cell is harmless. */
+    csv_set_opts(&parser, CSV_APPEND_NULL | CSV_STRICT | CSV_STRICT_FINI);
     if (csv_fini(&parser, read_cell, end_row, &reader) != 0 && !reader.error)
         fc_fail(&reader.error, name, reader.row_line,
                 "a quote in this row is never closed\nClose it, or write the table again.");

@@ -95,8 +95,7 @@ static char *find_program(const Bug *bug)
     if (bug->instance->program || !bug->reference)
         return g_strdup(bug->instance->program ? bug->instance->program : bug->id);
     g_autofree char *name = fc_log_program_name(bug->reference);
-    bool is_source = g_str_has_suffix(name, ".c") || g_str_has_suffix(name, ".i");
-    return is_source ? g_strndup(name, strlen(name) - 2) : g_strdup(bug->id);
+    return fc_is_c_name(name) ? g_strndup(name, strlen(name) - 2) : g_strdup(bug->id);
 }
 
 static FcRecord *new_row(const Bug *bug, const char *id, FcStatus status, const FcOutcome *outcome,
@@ -206,7 +205,7 @@ static void add_trial_rows(const Bug *bug, size_t position, const FcBatchOptions
 
     if (first >= end)
         return;
-    if (options->at != FC_EVERY_GENERATION)
+    if (options->at != FC_AT_ALL)
         end = first + 1;
 
     FcOutcome outcome = fc_outcome_of(&log, 1, options->limits);
@@ -239,10 +238,10 @@ static void run_instance(size_t index, const void *data, FcResults *results)
 
     for (size_t i = 0; i < bugs->len; i++) {
         const Bug *bug = bugs->pdata[i];
-        if (options->at == FC_BY_INSTANCE)
+        if (options->at == FC_AT_UNSET)
             g_ptr_array_add(results->records,
                             instance_row(bug, results->failures->len == 0, options));
-        for (size_t k = 0; options->at != FC_BY_INSTANCE && k < bug->logs->len; k++)
+        for (size_t k = 0; options->at != FC_AT_UNSET && k < bug->logs->len; k++)
             add_trial_rows(bug, k, options, results->records);
     }
 }

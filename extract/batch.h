@@ -6,8 +6,8 @@
 #include "extract/c/parser.h"
 #include "extract/genprog/label.h"
 
-/* As `at`, besides a generation. */
-enum { FC_BY_INSTANCE = -1, FC_EVERY_GENERATION = -2 };
+/* As `at`, besides a generation: a row for each bug, or for each trial and generation. */
+enum { FC_AT_UNSET = -1, FC_AT_ALL = -2 };
 
 typedef struct {
     FcParser *parser;

@@ -76,7 +76,7 @@ static bool locate_edit(const FcIdMap *map, const FcEdit *edit, FcSink sink, GEr
 
 bool fc_locate_edits(const FcIdMap *map, const char *name, FcSink sink, GError **error)
 {
-    FcSpan rest = {name, name + strlen(name)};
+    FcSpan rest = fc_span_of_string(name);
 
     for (FcEdit edit; fc_edit_take(&rest, &edit);)
         if (!locate_edit(map, &edit, sink, error))
@@ -89,5 +89,5 @@ bool fc_locate_edits(const FcIdMap *map, const char *name, FcSink sink, GError *
 
 bool fc_is_edit(const char *argument)
 {
-    return fc_name_starts((FcSpan){argument, argument + strlen(argument)});
+    return fc_name_starts(fc_span_of_string(argument));
 }

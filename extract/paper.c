@@ -51,7 +51,8 @@ FcEvidence fc_evidence_gather(const FcLog *log, FcParser *parser, FcDiagnostics 
     evidence.files = fc_program_files(log);
     if (!isnan(log->n_weighted))
         evidence.map = fc_idmap_of_run(log, evidence.files, parser, diagnostics);
-    evidence.faults = fc_faults_of(log, evidence.map ? evidence.map->places : NULL, diagnostics);
+    evidence.faults = fc_faults_of(log, evidence.population.targets,
+                                   evidence.map ? evidence.map->places : NULL, diagnostics);
     if (evidence.map && log->members->len > 0)
         evidence.mutated = find_mutated(&evidence, diagnostics);
     return evidence;

@@ -1,7 +1,6 @@
 #include "extract/genprog/faults.h"
 
 #include "corpus/number.h"
-#include "extract/genprog/population.h"
 #include "extract/genprog/program.h"
 #include "extract/source/file.h"
 
@@ -9,6 +8,7 @@
 
 typedef struct {
     const FcLog *log;
+    const FcIds *targets;
     const char *scheme;
     double failing_weight; /* of a statement that only failing tests run */
     double shared_weight;  /* of one that passing tests run too */
@@ -93,25 +93,27 @@ static bool within_program(const FcLog *log, const FcIds *ids)
 }
 
 /* GenProg draws each edit's first operand from the suspicious statements. */
-static bool holds_targets(const FcLog *log, const FcIds *ids)
+static bool holds_targets(const Localiser *localiser, const FcIds *ids)
 {
-    g_auto(FcPopulation) population = fc_population_of(log);
+    const FcLog *log = localiser->log;
     g_autofree char *incoming = fc_settings_text(log->settings, "--incoming-pop", NULL);
 
     if (incoming || fc_settings_flag(log->settings, "--nested"))
         return true;
-    for (size_t i = 0; i < population.targets->len; i++)
-        if (!fc_ids_contain(ids, fc_ids_at(population.targets, i)))
+    for (size_t i = 0; i < localiser->targets->len; i++)
+        if (!fc_ids_contain(ids, fc_ids_at(localiser->targets, i)))
             return false;
     return true;
 }
 
 /* Whatever is NaN on either side agrees. */
-static bool agrees_with_log(const FcLog *log, const FcIds *ids, double count, double weight)
+static bool agrees_with_log(const Localiser *localiser, const FcIds *ids, double count,
+                            double weight)
 {
+    const FcLog *log = localiser->log;
     return !(fabs(count - ids->len) > 0) &&
            !(fabs(weight - log->total_weight) > 1e-5 * log->total_weight) &&
-           within_program(log, ids) && holds_targets(log, ids);
+           within_program(log, ids) && holds_targets(localiser, ids);
 }
 
 static void report_stale(const Localiser *localiser, const char *path, const char *remedy)
@@ -169,9 +171,9 @@ static FcFaults read_path_files(const Localiser *localiser, double count)
     }
     FcFaults faults = faults_from(weights);
     if (faults.count > localiser->log->n_weighted ||
-        !agrees_with_log(localiser->log, faults.ids, count, total)) {
-        bool is_failing_sound = agrees_with_log(localiser->log, faults.ids, count, NAN) &&
-                                !isnan(total) && !isnan(count);
+        !agrees_with_log(localiser, faults.ids, count, total)) {
+        bool is_failing_sound =
+            agrees_with_log(localiser, faults.ids, count, NAN) && !isnan(total) && !isnan(count);
         report_stale(localiser, is_failing_sound ? passing_path : failing_path,
                      "Run GenProg again with --regen-paths.");
         fc_faults_clear(&faults);
@@ -324,8 +326,7 @@ static FcFaults read_fault_file(const Localiser *localiser, const GArray *places
 
     FcFaults faults = faults_from(g_steal_pointer(&weights));
     double n_weightless = g_hash_table_size(faults.weights) - faults.count;
-    if (!agrees_with_log(localiser->log, faults.ids, localiser->log->n_weighted - n_weightless,
-                         NAN)) {
+    if (!agrees_with_log(localiser, faults.ids, localiser->log->n_weighted - n_weightless, NAN)) {
         report_stale(localiser, path, "Restore the file that the run read.");
         fc_faults_clear(&faults);
     }
@@ -340,11 +341,16 @@ static FcFaults suspect_all(const GArray *places)
     return faults_from(weights);
 }
 
-FcFaults fc_faults_of(const FcLog *log, const GArray *places, FcDiagnostics *diagnostics)
+FcFaults fc_faults_of(const FcLog *log, const FcIds *targets, const GArray *places,
+                      FcDiagnostics *diagnostics)
 {
     g_autofree char *scheme = fc_settings_text(log->settings, "--fault-scheme", "path");
-    Localiser localiser = {log, scheme, fc_settings_number(log->settings, "--neg-weight", 1),
-                           fc_settings_number(log->settings, "--pos-weight", 0.1), diagnostics};
+    Localiser localiser = {log,
+                           targets,
+                           scheme,
+                           fc_settings_number(log->settings, "--neg-weight", 1),
+                           fc_settings_number(log->settings, "--pos-weight", 0.1),
+                           diagnostics};
     double count = count_from_log(&localiser);
     FcFaults faults = {0};
 

@@ -18,8 +18,10 @@ typedef struct {
 } FcFaults;
 
 /* Reads the path files or the fault file, and trusts them only if they agree with the log, since
- * GenProg reuses them unchecked. `places`, of FcPlace, holds every statement, or is NULL. */
-FcFaults fc_faults_of(const FcLog *log, const GArray *places, FcDiagnostics *diagnostics);
+ * GenProg reuses them unchecked. `targets` are the initial population's.
+ * `places`, of FcPlace, holds every statement, or is NULL. */
+FcFaults fc_faults_of(const FcLog *log, const FcIds *targets, const GArray *places,
+                      FcDiagnostics *diagnostics);
 void fc_faults_clear(FcFaults *faults);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FcFaults, fc_faults_clear)
 

@@ -24,11 +24,6 @@ char *fc_find_beside(const FcLog *log, const char *name)
     return find_tail(folder, name);
 }
 
-static bool is_c_name(const char *name)
-{
-    return g_str_has_suffix(name, ".c") || g_str_has_suffix(name, ".i");
-}
-
 static bool is_genprog_output(const char *name)
 {
     return g_str_has_prefix(name, "coverage.") || g_str_has_prefix(name, "repair.") ||
@@ -48,7 +43,7 @@ static char *find_renamed(const char *folder, const char *name)
         return NULL;
     for (size_t i = 0; i < listing.files->len; i++) {
         const char *file = listing.files->pdata[i];
-        if (!is_c_name(file) || is_genprog_output(file))
+        if (!fc_is_c_name(file) || is_genprog_output(file))
             continue;
         g_autofree char *stem = g_strndup(file, strlen(file) - 2);
         any = file;

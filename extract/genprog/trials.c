@@ -36,7 +36,7 @@ static double leading_number(const char *text)
 /* "repair.debug." seed [ending]. A compressed log is found so that it can be reported. */
 static double genprog_seed(const char *name)
 {
-    FcSpan rest = {name, name + strlen(name)};
+    FcSpan rest = fc_span_of_string(name);
     if (!fc_span_skip(&rest, "repair.debug."))
         return NAN;
     const char *ending = rest.start + strspn(rest.start, "0123456789");
@@ -47,7 +47,7 @@ static double genprog_seed(const char *name)
 /* ("gp" | "trp" | "ae") "-" ("bb" | "wb") "-" trial ".log". Sets the span before the trial. */
 static double introclass_trial(const char *name, FcSpan *suite)
 {
-    FcSpan rest = {name, name + strlen(name)};
+    FcSpan rest = fc_span_of_string(name);
     bool is_genprog = fc_span_skip(&rest, "gp-");
     int trial = 0;
 

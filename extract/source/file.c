@@ -80,6 +80,11 @@ FcSpan fc_read_head(const char *path, char *buffer, size_t size)
     return (FcSpan){buffer, buffer + MAX(n, 0)};
 }
 
+bool fc_is_c_name(const char *name)
+{
+    return g_str_has_suffix(name, ".c") || g_str_has_suffix(name, ".i");
+}
+
 bool fc_is_file(const char *path)
 {
     return g_file_test(path, G_FILE_TEST_IS_REGULAR);

@@ -15,6 +15,9 @@ GString *fc_read_file(const char *path, GError **error);
 /* Up to `size` bytes from the start of a regular file. Empty if it cannot be read. */
 FcSpan fc_read_head(const char *path, char *buffer, size_t size);
 
+/* Whether the name ends in .c or .i. */
+bool fc_is_c_name(const char *name);
+
 bool fc_is_file(const char *path);
 bool fc_is_folder(const char *path);
 

@@ -14,6 +14,11 @@ static inline FcSpan fc_span_of(const GString *text)
     return (FcSpan){text->str, text->str + text->len};
 }
 
+static inline FcSpan fc_span_of_string(const char *string)
+{
+    return (FcSpan){string, string + strlen(string)};
+}
+
 static inline size_t fc_span_length(FcSpan span)
 {
     return (size_t)(span.end - span.start);

@@ -13,6 +13,7 @@ typedef struct {
     GPtrArray *columns; /* the model's */
     const FcColumn *ids, *bugs, *statuses, *generations, *searches, *signatures, *early_repairs;
     GPtrArray *initial_columns; /* the same features at generation 0; NULL if the table lacks any */
+    double only_moment;         /* the one generation that the model can judge; NaN if it can any */
     FcMatrix matrix;
     double *probabilities; /* NaN where a row allows none */
 } Forecasts;
@@ -47,14 +48,15 @@ static bool is_too_early(const Forecasts *forecasts, size_t row)
 
 /* The `search` features change as a run goes on. A model that has seen one moment knows no other.
  */
+static double find_only_moment(const FcModel *model)
+{
+    bool is_one = model->meaning.first_generation == model->meaning.last_generation;
+    return is_one && fc_model_uses(model, "search") ? model->meaning.first_generation : NAN;
+}
+
 static bool is_other_moment(const Forecasts *forecasts, size_t row)
 {
-    const FcModel *model = forecasts->forecaster->model;
-    double generation = fc_column_number(forecasts->generations, row);
-
-    return model->meaning.first_generation == model->meaning.last_generation &&
-           !isnan(generation) && generation != model->meaning.first_generation &&
-           fc_model_uses(model, "search");
+    return islessgreater(fc_column_number(forecasts->generations, row), forecasts->only_moment);
 }
 
 static GPtrArray *bind_initial_columns(const Forecasts *forecasts)
@@ -71,8 +73,7 @@ static GPtrArray *bind_initial_columns(const Forecasts *forecasts)
             return NULL;
         g_ptr_array_add(columns, (void *)column);
     }
-    return forecasts->forecaster->model->meaning.first_generation == 0 ? g_steal_pointer(&columns)
-                                                                       : NULL;
+    return g_steal_pointer(&columns);
 }
 
 /* The columns that describe the row at a moment that the model knows, or NULL. */
@@ -312,6 +313,7 @@ bool fc_forecast(const FcForecaster *forecaster, const FcTable *table, const GPt
         .columns =
             fc_bind_columns(table, (const char *const *)forecaster->model->features,
                             "The model needs them. `fixcast extract RUN` gives a run's.", error),
+        .only_moment = find_only_moment(forecaster->model),
         .ids = fc_table_field(table, "id"),
         .bugs = fc_table_field(table, "bug"),
         .statuses = fc_table_field(table, "status"),
@@ -322,7 +324,8 @@ bool fc_forecast(const FcForecaster *forecaster, const FcTable *table, const GPt
     };
     if (!forecasts.columns || !check_counting(&forecasts, error))
         return false;
-    forecasts.initial_columns = bind_initial_columns(&forecasts);
+    if (forecasts.only_moment == 0)
+        forecasts.initial_columns = bind_initial_columns(&forecasts);
     predict_all(&forecasts);
 
     for (size_t first = 0, row = 0; row < table->n_rows; row++) {

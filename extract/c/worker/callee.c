@@ -6,7 +6,7 @@
 static char *attribute_name(CXCursor attribute)
 {
     g_autofree char *word = fc_cursor_word(attribute);
-    FcSpan name = {word, word + strlen(word)};
+    FcSpan name = fc_span_of_string(word);
 
     if (fc_span_length(name) > 4 && fc_span_skip(&name, "__") && g_str_has_suffix(word, "__"))
         name.end -= 2;

@@ -91,7 +91,7 @@ static void read_probe(const FcSyntax *call, FcIds *probes)
 {
     g_autofree char *literal =
         fc_take_string(clang_getCursorSpelling(without_casts(fc_syntax_last(call))->cursor));
-    FcSpan rest = {literal, literal + strlen(literal)};
+    FcSpan rest = fc_span_of_string(literal);
     int id = 0;
 
     if (fc_span_skip(&rest, "\"") && fc_span_take_int(&rest, &id))

@@ -140,7 +140,7 @@ static int save_header(CXTranslationUnit translation)
 static void precompile(const FcSession *session, Opening *opening, const char *includes)
 {
     const char *const header_flags[] = {"-xc-header", NULL};
-    FcSpan text = {includes, includes + strlen(includes)};
+    FcSpan text = fc_span_of_string(includes);
     CXTranslationUnit headers =
         parse(session, OPENING_NAME, text, header_flags,
               CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization);
