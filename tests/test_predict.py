@@ -80,6 +80,13 @@ def test_an_early_repair_gets_no_probability(fixcast):
     assert (row["verdict"], row["probability"]) == ("repaired", None)
 
 
+def test_early_repair_is_null_where_it_is_not_known(fixcast):
+    rows = fixcast("predict", RUNS / "07-romans-early-repair", RUNS / "08-rle-two-seeds").rows
+    assert [row["early_repair"] for row in rows] == [True, False, False, None]
+    table = fixcast("predict", DATA / "format-1/table.csv").rows
+    assert {row["early_repair"] for row in table} == {None}
+
+
 def test_a_search_without_a_population_gets_no_verdict(fixcast):
     text = (RUNS / "05-romans-ae/repair.debug.5").read_text()
     row = fixcast("predict", "-", stdin=text[: text.index("\tvariant     9")]).row

@@ -147,7 +147,7 @@ typedef struct {
     const char *verdict;
     const char *first_verdict; /* of a run that has ended */
     size_t n_seeds;
-    bool is_early_repair;
+    double early_repair; /* 1, 0 or NaN */
 } Forecast;
 
 static FcRecord *to_record(const Forecasts *forecasts, const Forecast *forecast)
@@ -160,7 +160,10 @@ static FcRecord *to_record(const Forecasts *forecasts, const Forecast *forecast)
     fc_json_add_text(record->fields, "status", fc_status_name(forecast->status));
     fc_json_add_number(record->fields, "generation", forecast->generation);
     fc_json_add_text(record->fields, "first_verdict", forecast->first_verdict);
-    cJSON_AddBoolToObject(record->fields, "early_repair", forecast->is_early_repair);
+    cJSON_AddItemToObject(record->fields, "early_repair",
+                          isnan(forecast->early_repair)
+                              ? cJSON_CreateNull()
+                              : cJSON_CreateBool(forecast->early_repair == 1));
     fc_json_add_number(record->fields, "cutoff", forecasts->forecaster->cutoff);
     fc_json_add_number(record->fields, "max_loss", forecasts->forecaster->max_loss);
     fc_json_add_text(record->fields, "scope", forecast->scope);
@@ -217,7 +220,7 @@ static FcRecord *forecast_row(const Forecasts *forecasts, size_t row)
         .generation = columns && columns == forecasts->initial_columns
                           ? 0
                           : fc_column_number(forecasts->generations, row),
-        .is_early_repair = fc_column_number(forecasts->early_repairs, row) == 1,
+        .early_repair = fc_column_number(forecasts->early_repairs, row),
         .probability = probability,
         .verdict = verdict_of(forecasts, row),
         .first_verdict = status != FC_INCOMPLETE ? advise(forecasts, probability) : NULL,
@@ -277,8 +280,12 @@ static const char *combine_verdicts(const Forecasts *forecasts, size_t first, si
 
 static FcRecord *forecast_bug(const Forecasts *forecasts, size_t first, size_t end)
 {
-    Forecast forecast = {fc_column_text(forecasts->bugs, first), "bug", FC_ABORTED, NAN,
-                         .n_seeds = end - first};
+    Forecast forecast = {fc_column_text(forecasts->bugs, first),
+                         "bug",
+                         FC_ABORTED,
+                         NAN,
+                         .n_seeds = end - first,
+                         .early_repair = NAN};
 
     for (size_t row = first; row < end; row++)
         forecast.status = fc_status_combine(forecast.status, status_of(forecasts, row));
