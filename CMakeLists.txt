@@ -16,20 +16,26 @@ find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(BASE REQUIRED IMPORTED_TARGET glib-2.0>=2.70 libcjson)
+pkg_check_modules(SOURCES REQUIRED IMPORTED_TARGET libgit2>=1.5 yaml-0.1 sqlite3)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_path(XXHASH_HEADERS xxhash.h REQUIRED)
 find_path(LIBLINEAR_HEADERS linear.h REQUIRED)
 find_path(CLANG_HEADERS clang-c/Index.h HINTS ${FIXCAST_LLVM}/include REQUIRED)
 find_library(CLANG_LIBRARY clang HINTS ${FIXCAST_LLVM}/lib REQUIRED)
 
-# LIBLINEAR is opened at run time, under the name of the version whose header is used.
+# LIBLINEAR and LIBSVM are opened at run time, under the names of the versions whose headers are used.
 find_library(LIBLINEAR_LIBRARY linear REQUIRED)
 file(REAL_PATH ${LIBLINEAR_LIBRARY} LIBLINEAR_FILE)
 string(REGEX MATCH "liblinear\\.so(\\.[0-9]+)?" LIBLINEAR_SONAME ${LIBLINEAR_FILE})
 
+find_path(LIBSVM_HEADERS svm.h PATH_SUFFIXES libsvm REQUIRED)
+find_library(LIBSVM_LIBRARY svm REQUIRED)
+file(REAL_PATH ${LIBSVM_LIBRARY} LIBSVM_FILE)
+string(REGEX MATCH "libsvm\\.so(\\.[0-9]+)?" LIBSVM_SONAME ${LIBSVM_FILE})
+
 add_compile_definitions(_GNU_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR})
-include_directories(SYSTEM ${XXHASH_HEADERS} ${LIBLINEAR_HEADERS})
+include_directories(SYSTEM ${XXHASH_HEADERS} ${LIBLINEAR_HEADERS} ${LIBSVM_HEADERS})
 add_compile_options(
   -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings
   -Wstrict-prototypes -Wmissing-prototypes $<$<BOOL:${FIXCAST_WERROR}>:-Werror>)
@@ -49,27 +55,39 @@ endfunction()
 add_layer(corpus corpus)
 target_link_libraries(corpus PUBLIC PkgConfig::BASE ${CSV_LIBRARY} m)
 
-add_layer(extract extract extract/source extract/genprog extract/c)
-target_link_libraries(extract PUBLIC corpus OpenMP::OpenMP_C)
+add_layer(extract extract extract/source extract/genprog extract/c extract/ansible extract/git)
+target_link_libraries(extract PUBLIC corpus PkgConfig::SOURCES OpenMP::OpenMP_C)
 
 add_layer(walker extract/c/worker)
 target_include_directories(walker SYSTEM PUBLIC ${CLANG_HEADERS})
 target_link_libraries(walker PUBLIC extract ${CLANG_LIBRARY})
 
 add_layer(forest forest forest/learners forest/study)
-target_compile_definitions(forest PRIVATE FC_LIBLINEAR="${LIBLINEAR_SONAME}")
+target_compile_definitions(forest PRIVATE FC_LIBLINEAR="${LIBLINEAR_SONAME}" FC_LIBSVM="${LIBSVM_SONAME}")
 target_link_libraries(forest PUBLIC corpus OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS corpus/data/model.json)
-file(READ corpus/data/model.json MODEL_BYTES HEX)
-string(REGEX REPLACE "(..)" "0x\\1," MODEL_BYTES "${MODEL_BYTES}")
-configure_file(cli/builtin_model.c.in builtin_model.c @ONLY)
+# Compiles a file in, as `const unsigned char NAME[]` with a NUL after it, and `NAME_size`.
+function(embed name path)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} BYTES HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," BYTES "${BYTES}")
+  configure_file(cli/embedded.c.in ${name}.c @ONLY)
+  target_sources(fixcast PRIVATE ${PROJECT_BINARY_DIR}/${name}.c)
+endfunction()
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c cli/report/*.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c cli/options/*.c cli/report/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/worker\\.c$")
-add_executable(fixcast ${cli_sources} ${PROJECT_BINARY_DIR}/builtin_model.c)
+add_executable(fixcast ${cli_sources})
 target_compile_definitions(fixcast PRIVATE FC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fixcast PRIVATE extract forest)
+
+embed(fc_builtin_model corpus/data/model.json)
+file(GLOB embedded CONFIGURE_DEPENDS corpus/data/built-in/* cli/report/*.css)
+foreach(path ${embedded})
+  get_filename_component(name ${path} NAME)
+  string(MAKE_C_IDENTIFIER fc_${name} name)
+  embed(${name} ${path})
+endforeach()
 
 add_executable(fixcast-worker cli/worker.c)
 target_link_libraries(fixcast-worker PRIVATE walker Threads::Threads)

@@ -8,9 +8,9 @@ static bool run(const FcContext *context, GError **error)
     g_autoptr(FcParser) parser = fc_open_parser(options);
     FcBatchOptions batch = {
         .parser = parser,
-        .counting = options->counting,
-        .limits = {options->budget, options->killed_after},
-        .max_trials = (size_t)options->trials,
+        .counting = options->runs.counting,
+        .limits = {options->runs.budget, options->runs.killed_after},
+        .max_trials = (size_t)options->runs.trials,
         .at = options->at,
     };
 

@@ -7,7 +7,8 @@
 typedef struct {
     const FcOptions *options;
     FcConsole *console;
-    FcOutput *output; /* committed if the command succeeds */
+    FcOutput *output;  /* committed if the command succeeds */
+    bool *is_negative; /* set for a negative answer: exit status 1 */
 } FcContext;
 
 typedef struct {
@@ -24,3 +25,7 @@ typedef struct {
 
 extern const FcCommand fc_predict_command, fc_extract_command, fc_batch_command, fc_train_command,
     fc_evaluate_command, fc_locate_command, fc_features_command;
+extern const FcCommand fc_watch_command __attribute__((weak)),
+    fc_diff_command __attribute__((weak)), fc_study_command __attribute__((weak)),
+    fc_graph_command __attribute__((weak)), fc_check_command __attribute__((weak)),
+    fc_mine_command __attribute__((weak)), fc_risk_command __attribute__((weak));

@@ -32,10 +32,10 @@ static void note_protocol(FcConsole *console, const FcDataset *dataset,
 static bool evaluate(const FcContext *context, FcOutput *forecasts, GError **error)
 {
     const FcOptions *options = context->options;
-    g_autoptr(GPtrArray) learners = choose_learners(options->learner, error);
+    g_autoptr(GPtrArray) learners = choose_learners(options->learning.learner, error);
     g_autoptr(FcTable) table = learners ? fc_read_table(options->arguments[0], error) : NULL;
     g_autoptr(FcDataset) dataset = table ? fc_choose_dataset(context, table, error) : NULL;
-    FcEvaluation evaluation = {learners, options->forest, options->protocol,
+    FcEvaluation evaluation = {learners, options->learning.forest, options->learning.protocol,
                                options->at == FC_AT_UNSET ? NAN : (double)options->at};
 
     if (!dataset)
@@ -50,9 +50,9 @@ static bool run(const FcContext *context, GError **error)
 {
     const FcOptions *options = context->options;
 
-    if (!options->wants_predictions)
+    if (!options->learning.wants_predictions)
         return evaluate(context, NULL, error);
-    if (!options->predictions || g_str_equal(options->predictions, "-")) {
+    if (!options->learning.predictions || g_str_equal(options->learning.predictions, "-")) {
         if (context->output->format != FC_FORMAT_JSONL)
             return fc_fail(error, NULL, 0,
                            "forecasts and scores have different columns\nGive --predictions a "
@@ -60,8 +60,8 @@ static bool run(const FcContext *context, GError **error)
         return evaluate(context, context->output, error);
     }
     FcLook look = {.columns = (const char *const[]){"id", "learner", "probability", "label", NULL}};
-    g_autoptr(FcOutput) file =
-        fc_output_open(options->predictions, FC_FORMAT_USUAL, look, context->console, error);
+    g_autoptr(FcOutput) file = fc_output_open(options->learning.predictions, FC_FORMAT_USUAL, look,
+                                              context->console, error);
     return file && evaluate(context, file, error) && fc_output_commit(file, error);
 }
 

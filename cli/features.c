@@ -1,15 +1,15 @@
-#include "corpus/features.h"
 #include "cli/command.h"
+#include "corpus/catalogue.h"
 
 static bool run(const FcContext *context, G_GNUC_UNUSED GError **error)
 {
     FcSink sink = fc_output_sink(context->output);
 
-    for (size_t i = 0; i < FC_N_FEATURES; i++) {
+    for (const FcFeature *const *feature = fc_catalogue(); *feature; feature++) {
         g_autoptr(FcRecord) record = fc_record_new("feature");
-        fc_json_add_text(record->fields, "name", fc_features[i].name);
-        fc_json_add_text(record->fields, "set", fc_features[i].set);
-        fc_json_add_text(record->fields, "definition", fc_features[i].definition);
+        fc_json_add_text(record->fields, "name", (*feature)->name);
+        fc_json_add_text(record->fields, "set", (*feature)->set);
+        fc_json_add_text(record->fields, "definition", (*feature)->definition);
         sink.record(sink.data, record);
     }
     return true;

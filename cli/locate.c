@@ -52,7 +52,7 @@ static bool show(const FcContext *context, const FcIdMap *map, char **edits, GEr
 static bool locate_in_files(const FcContext *context, FcParser *parser, char **paths, char **edits,
                             GError **error)
 {
-    const char *numbering = context->options->numbering;
+    const char *numbering = context->options->runs.numbering;
     g_auto(GStrv) names = name_files(paths);
     g_autoptr(GArray) files =
         fc_program_files_at((const char *const *)paths, (const char *const *)names);
@@ -92,8 +92,8 @@ static bool locate_in_run(const FcContext *context, FcParser *parser, const char
     g_autoptr(FcLog) log = read_numbered_log(path, error);
     if (!log)
         return false;
-    if (context->options->numbering &&
-        !g_str_equal(context->options->numbering, fc_numbering_name(fc_numbering_of(log))))
+    if (context->options->runs.numbering &&
+        !g_str_equal(context->options->runs.numbering, fc_numbering_name(fc_numbering_of(log))))
         return fc_fail(error, log->path, 0, "this run's numbering is %s\nLeave --numbering out.",
                        fc_numbering_name(fc_numbering_of(log)));
 

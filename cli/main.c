@@ -7,11 +7,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { EXIT_DONE = 0, EXIT_ERROR = 2, EXIT_SOME_FAILED = 3 };
+enum { EXIT_DONE = 0, EXIT_NEGATIVE = 1, EXIT_ERROR = 2, EXIT_SOME_FAILED = 3 };
 
 static const FcCommand *const commands[] = {
-    &fc_predict_command,  &fc_extract_command, &fc_batch_command,    &fc_train_command,
-    &fc_evaluate_command, &fc_locate_command,  &fc_features_command,
+    &fc_predict_command,  &fc_watch_command,    &fc_risk_command,  &fc_extract_command,
+    &fc_diff_command,     &fc_batch_command,    &fc_mine_command,  &fc_train_command,
+    &fc_evaluate_command, &fc_study_command,    &fc_graph_command, &fc_check_command,
+    &fc_locate_command,   &fc_features_command,
 };
 
 static void print_overview(FILE *stream)
@@ -21,7 +23,8 @@ static void print_overview(FILE *stream)
           "Commands:\n",
           stream);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        fprintf(stream, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
+        if (commands[i])
+            fprintf(stream, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\n`fixcast COMMAND --help` gives an example and the options.\n", stream);
 }
 
@@ -65,7 +68,7 @@ static bool spares_inputs(const char *output, const FcOptions *options, GError *
 
     if (!output || stat(output, &file) != 0 || !S_ISREG(file.st_mode))
         return true;
-    bool is_input = is_file_at(&file, options->model) || fc_is_c_name(output) ||
+    bool is_input = is_file_at(&file, options->forecast.model) || fc_is_c_name(output) ||
                     fc_is_run_text(fc_read_head(output, head, sizeof head));
     for (char **path = options->arguments; *path; path++)
         is_input |= is_file_at(&file, *path);
@@ -78,10 +81,11 @@ static bool spares_inputs(const char *output, const FcOptions *options, GError *
 static int run_command(const FcCommand *command, char **argv, FcConsole *console, GError **error)
 {
     g_auto(FcOptions) options = {0};
+    bool is_negative = false;
 
     if (!parse_command_line(command, argv, &options, error) ||
         !spares_inputs(options.output, &options, error) ||
-        !spares_inputs(options.predictions, &options, error))
+        !spares_inputs(options.learning.predictions, &options, error))
         return EXIT_ERROR;
     console->is_quiet = options.is_quiet;
     if (options.jobs > 0)
@@ -89,10 +93,12 @@ static int run_command(const FcCommand *command, char **argv, FcConsole *console
 
     g_autoptr(FcOutput) output =
         fc_output_open(options.output, options.format, command->look, console, error);
-    if (!output || !command->run(&(FcContext){&options, console, output}, error))
+    if (!output || !command->run(&(FcContext){&options, console, output, &is_negative}, error))
         return EXIT_ERROR;
     if ((output->n_failures > 0 && output->n_records == 0) || !fc_output_commit(output, error))
         return EXIT_ERROR;
+    if (is_negative)
+        return EXIT_NEGATIVE;
     return output->n_failures > 0 ? EXIT_SOME_FAILED : EXIT_DONE;
 }
 
@@ -110,7 +116,7 @@ static int dispatch(char **argv, FcConsole *console, GError **error)
         return EXIT_DONE;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (g_str_equal(word, commands[i]->name))
+        if (commands[i] && g_str_equal(word, commands[i]->name))
             return run_command(commands[i], argv + 1, console, error);
     fc_fail(error, NULL, 0, "there is no command '%s'\n`fixcast --help` lists them.", word);
     return EXIT_ERROR;

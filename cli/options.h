@@ -1,38 +1,34 @@
 /* Every option of every command. A command names the ones that it takes. */
 #pragma once
 
+#include "cli/options/common.h"
+#include "cli/options/forecast.h"
+#include "cli/options/graph.h"
+#include "cli/options/history.h"
+#include "cli/options/learning.h"
+#include "cli/options/project.h"
+#include "cli/options/runs.h"
+#include "cli/options/study.h"
 #include "corpus/diagnostic.h"
-#include "corpus/status.h"
 #include "extract/batch.h"
-#include "forest/learners/folds.h"
-
-typedef enum { FC_FORMAT_USUAL, FC_FORMAT_TABLE, FC_FORMAT_JSONL, FC_FORMAT_CSV } FcFormat;
 
 typedef struct {
     GStrv arguments;
 
     FcFormat format;
-    char *output;
+    const char *output;
     int jobs; /* 0 for all cores */
-    bool is_quiet;
-
-    FcCounting counting;
+    guint64 seed;
+    bool is_quiet, skips_cache;
     int at; /* a generation, FC_AT_UNSET or FC_AT_ALL */
-    char *numbering;
-    double parse_timeout;
 
-    double budget, killed_after; /* NaN when not given */
-    int trials;
-
-    char *learner, *features;
-    FcForestSettings forest;
-    FcProtocol protocol;
-    bool wants_predictions;
-    char *predictions;
-
-    char *model;
-    double max_loss; /* NaN when not given */
-    bool explains;
+    FcProjectChoices project;
+    FcRunChoices runs;
+    FcHistoryChoices history;
+    FcGraphChoices graph;
+    FcStudyChoices study;
+    FcLearningChoices learning;
+    FcForecastChoices forecast;
 } FcOptions;
 
 /* `names` lists the command's own options, separated by spaces. --help prints and exits. */

@@ -20,10 +20,11 @@ static bool choose_cutoff(FcForecaster *forecaster, const FcOptions *options, GE
 {
     const FcStopRule *rule = forecaster->model->stop_rule;
 
-    forecaster->max_loss = rule && isnan(options->max_loss) ? USUAL_MAX_LOSS : options->max_loss;
+    forecaster->max_loss =
+        rule && isnan(options->forecast.max_loss) ? USUAL_MAX_LOSS : options->forecast.max_loss;
     forecaster->cutoff = rule ? fc_stop_rule_cutoff(rule, forecaster->max_loss) : 0.5;
-    return rule || isnan(options->max_loss) ||
-           fc_fail(error, options->model, 0,
+    return rule || isnan(options->forecast.max_loss) ||
+           fc_fail(error, options->forecast.model, 0,
                    "this model has no stop rule, and so decides at 0.5\n"
                    "Leave --max-loss out, or train with --learner logistic on `batch --at all`.");
 }
@@ -121,13 +122,13 @@ static bool predict_file(const FcContext *context, const FcForecaster *forecaste
 static bool run(const FcContext *context, GError **error)
 {
     const FcOptions *options = context->options;
-    g_autoptr(FcModel) model = load_model(options->model, error);
-    FcForecaster forecaster = {model, .explains = options->explains ||
+    g_autoptr(FcModel) model = load_model(options->forecast.model, error);
+    FcForecaster forecaster = {model, .explains = options->forecast.explains ||
                                                   context->output->format == FC_FORMAT_TABLE};
 
     if (!model || !choose_cutoff(&forecaster, options, error))
         return false;
-    if (options->explains)
+    if (options->forecast.explains)
         context->output->look.show = fc_show_explained_forecast;
     if (!options->arguments[1] && !fc_is_folder(options->arguments[0]))
         return predict_file(context, &forecaster, error);

@@ -6,12 +6,12 @@ FcParser *fc_open_parser(const FcOptions *options)
 {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *worker = g_strconcat(program ? program : "fixcast", "-worker", NULL);
-    return fc_parser_new(worker, options->parse_timeout);
+    return fc_parser_new(worker, options->project.parse_timeout);
 }
 
 FcRunOptions fc_run_options(const FcOptions *options, FcParser *parser)
 {
-    return (FcRunOptions){parser, options->counting,
+    return (FcRunOptions){parser, options->runs.counting,
                           options->at == FC_AT_UNSET ? FC_WHOLE_LOG : options->at, FC_USUAL_MOMENT};
 }
 
@@ -52,7 +52,7 @@ static void note_left_out(FcConsole *console, size_t n, const char *why)
 
 FcDataset *fc_choose_dataset(const FcContext *context, const FcTable *table, GError **error)
 {
-    FcDataset *dataset = fc_dataset_new(table, context->options->features, error);
+    FcDataset *dataset = fc_dataset_new(table, context->options->learning.features, error);
     if (!dataset)
         return NULL;
 

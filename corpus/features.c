@@ -104,12 +104,9 @@ const FcFeature fc_features[FC_N_FEATURES] = {
                                 "original)"},
 };
 
-const FcFeature *fc_feature_named(const char *name)
+FcFeatureList fc_run_features(void)
 {
-    for (size_t i = 0; i < FC_N_FEATURES; i++)
-        if (g_ascii_strcasecmp(name, fc_features[i].name) == 0)
-            return &fc_features[i];
-    return NULL;
+    return (FcFeatureList){fc_features, FC_N_FEATURES};
 }
 
 bool fc_feature_is_counted(const FcFeature *feature)

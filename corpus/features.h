@@ -1,5 +1,7 @@
-/* The catalogue of features. Listings, feature sets and explanations all come from it. */
+/* The features of a GenProg run. */
 #pragma once
+
+#include "corpus/catalogue.h"
 
 #include <stdbool.h>
 
@@ -20,26 +22,7 @@ typedef enum {
 } FcFeatureId;
 /* clang-format on */
 
-/* How a value is turned back into words. */
-typedef enum {
-    FC_SCALE_NUMBER,
-    FC_SCALE_SHARE,     /* 0 to 1, read as a percentage */
-    FC_SCALE_LOG_COUNT, /* ln(1 + n), read as n */
-    FC_SCALE_FLAG,      /* 0 or 1, read as no or yes */
-} FcScale;
-
-typedef struct {
-    const char *name;
-    const char *set;
-    FcScale scale;
-    const char *words; /* what an explanation calls it */
-    const char *definition;
-} FcFeature;
-
 extern const FcFeature fc_features[FC_N_FEATURES];
-
-/* The feature of that name in any letter case, or NULL. */
-const FcFeature *fc_feature_named(const char *name);
 
 /* Whether the feature's value depends on `--counts`. */
 bool fc_feature_is_counted(const FcFeature *feature);

@@ -40,6 +40,7 @@ def fixcast(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("ASAN_OPTIONS", f"log_path={reports}/asan:use_sigaltstack=0")
     monkeypatch.setenv("UBSAN_OPTIONS", f"log_path={reports}/ubsan:print_stacktrace=1")
     monkeypatch.setenv("LSAN_OPTIONS", f"suppressions={DATA}/leaks.supp:print_suppressions=0")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.setenv("G_SLICE", "always-malloc")
     monkeypatch.setenv("G_DEBUG", "fatal-warnings")
 

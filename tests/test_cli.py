@@ -17,7 +17,7 @@ TALLY = RUNS / "01-tally-repaired"
     "command", ["predict", "extract", "batch", "train", "evaluate", "locate", "features"]
 )
 def test_every_command_and_option_is_in_the_manual(fixcast, command):
-    manual = (ROOT / "docs/commands.md").read_text()
+    manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
     assert command in fixcast("--help").out
     options = set(re.findall(r"--[a-z-]+", fixcast(command, "--help").out)) - {"--help"}
     assert "--jobs" in options
@@ -25,7 +25,7 @@ def test_every_command_and_option_is_in_the_manual(fixcast, command):
 
 
 def test_features_lists_what_extract_gives(fixcast):
-    listed = fixcast("features").rows
+    listed = [row for row in fixcast("features").rows if row["set"] in ("paper", "search")]
     assert [row["name"] for row in listed] == list(fixcast("extract", TALLY).row["features"])
     assert sum(row["set"] == "paper" for row in listed) == 27
     assert all(row["definition"] for row in listed)

@@ -47,9 +47,9 @@ static void expand(const char *word, const FcTable *table, GPtrArray *names)
 {
     guint before = names->len;
 
-    for (size_t i = 0; i < FC_N_FEATURES; i++)
-        if (g_ascii_strcasecmp(word, fc_features[i].set) == 0)
-            g_ptr_array_add(names, (void *)fc_features[i].name);
+    for (const FcFeature *const *feature = fc_catalogue(); *feature; feature++)
+        if (g_ascii_strcasecmp(word, (*feature)->set) == 0)
+            g_ptr_array_add(names, (void *)(*feature)->name);
     if (g_ascii_strcasecmp(word, "all") == 0) {
         for (size_t i = 0; i < table->n_columns; i++)
             if (table->columns[i].is_feature)

@@ -1,0 +1,7 @@
+/* Options that every command takes. */
+#pragma once
+
+typedef enum { FC_FORMAT_USUAL, FC_FORMAT_TABLE, FC_FORMAT_JSONL, FC_FORMAT_CSV } FcFormat;
+
+/* Besides a command's own. */
+#define FC_COMMON_OPTIONS "output jobs seed quiet no-cache"

@@ -1,0 +1,41 @@
+#include "cli/options/family.h"
+
+#include "corpus/number.h"
+
+#include <math.h>
+
+static bool take_model(FcOptions *options, const char *value)
+{
+    return fc_option_text(&options->forecast.model, value);
+}
+
+static bool take_max_loss(FcOptions *options, const char *value)
+{
+    bool is_percent = g_str_has_suffix(value, "%");
+    if (!fc_number_parse(value, strlen(value) - is_percent, &options->forecast.max_loss))
+        return false;
+    options->forecast.max_loss /= is_percent ? 100 : 1;
+    return options->forecast.max_loss >= 0 && options->forecast.max_loss < 1;
+}
+
+static bool take_explain(FcOptions *options, G_GNUC_UNUSED const char *value)
+{
+    return options->forecast.explains = true;
+}
+
+static const FcOption rows[] = {
+    {"model", 0, "MODEL", take_model, "A file from `fixcast train` (default: the built-in model)",
+     "a file"},
+    {"max-loss", 0, "SHARE", take_max_loss,
+     "The share of coming repairs that hand-over may cost (default 0.04)",
+     "a share below 1, such as 0.04 or 4%"},
+    {"explain", 0, NULL, take_explain, "Give every reason", NULL},
+    {0},
+};
+
+static void set_defaults(FcOptions *options)
+{
+    options->forecast = (FcForecastChoices){.max_loss = NAN};
+}
+
+const FcOptionFamily fc_forecast_options = {.rows = rows, .set_defaults = set_defaults};

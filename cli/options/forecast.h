@@ -1,0 +1,10 @@
+/* Options about forecasts and verdicts. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+    const char *model;
+    double max_loss; /* NaN when not given */
+    bool explains;
+} FcForecastChoices;

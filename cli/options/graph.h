@@ -1,0 +1,6 @@
+/* Options about Ansible graphs. */
+#pragma once
+
+typedef struct {
+    const char *format;
+} FcGraphChoices;

@@ -1,0 +1,12 @@
+/* Options about fitting and scoring. */
+#pragma once
+
+#include "forest/learners/folds.h"
+
+typedef struct {
+    const char *learner, *features;
+    FcForestSettings forest;
+    FcProtocol protocol;
+    bool wants_predictions;
+    const char *predictions;
+} FcLearningChoices;

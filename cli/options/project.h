@@ -1,0 +1,6 @@
+/* Options about reading a project. */
+#pragma once
+
+typedef struct {
+    double parse_timeout;
+} FcProjectChoices;

@@ -1,0 +1,6 @@
+/* Options about whole experiments. */
+#pragma once
+
+typedef struct {
+    const char *records;
+} FcStudyChoices;

@@ -1,0 +1,120 @@
+#include "extract/git/repository.h"
+
+static void *start(G_GNUC_UNUSED void *data)
+{
+    git_libgit2_init();
+    git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);
+    git_libgit2_opts(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_TREE, (size_t)1 << 20);
+    /* Sparse and partial checkouts set these, and neither changes how an object is read. */
+    git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, (const char *[]){"worktreeconfig", "partialclone"},
+                     (size_t)2);
+    return NULL;
+}
+
+void fc_git_start(void)
+{
+    static GOnce once = G_ONCE_INIT;
+    g_once(&once, start, NULL);
+}
+
+static const char *last_message(void)
+{
+    const git_error *last = git_error_last();
+    return last ? last->message : "unknown cause";
+}
+
+bool fc_is_in_repository(const char *path)
+{
+    git_buf found = {0};
+
+    fc_git_start();
+    bool is_found = git_repository_discover(&found, path, false, NULL) == 0;
+    git_buf_dispose(&found);
+    return is_found;
+}
+
+git_repository *fc_repository_open(const char *path, GError **error)
+{
+    git_repository *repository = NULL;
+
+    if (!fc_is_in_repository(path)) {
+        fc_fail(error, path, 0, "this is not in a Git repository\nName a clone's folder.");
+        return NULL;
+    }
+    int code = git_repository_open_ext(&repository, path, 0, NULL);
+    if (code == 0)
+        return repository;
+    if (code == GIT_EOWNER || strstr(last_message(), "safe.directory"))
+        fc_fail(error, path, 0,
+                "this repository belongs to another user\nIf you trust it, run `git config "
+                "--global --add safe.directory FOLDER`, with the full path of its top folder.");
+    else if (strstr(last_message(), "objectformat"))
+        fc_fail(error, path, 0,
+                "libgit2 cannot read a SHA-256 repository\nCopy it into a SHA-1 one, with `git "
+                "fast-export --all` and `git fast-import`.");
+    else
+        fc_fail(error, path, 0, "cannot open the repository: %s\nTry a fresh clone.",
+                last_message());
+    return NULL;
+}
+
+char *fc_repository_prefix(git_repository *repository, const char *folder)
+{
+    const char *top = git_repository_workdir(repository);
+    g_autofree char *real = realpath(folder, NULL);
+    g_autofree char *place = g_strconcat(real ? real : "", "/", NULL);
+
+    return g_strdup(top && g_str_has_prefix(place, top) ? place + strlen(top) : "");
+}
+
+static int note_promisor(G_GNUC_UNUSED const git_config_entry *entry, void *is_partial)
+{
+    *(bool *)is_partial = true;
+    return 0;
+}
+
+static bool is_partial(git_repository *repository)
+{
+    g_autoptr(git_config) config = NULL;
+    bool is_found = false;
+
+    if (git_repository_config(&config, repository) == 0)
+        git_config_foreach_match(config, "^(remote\\..*\\.promisor|extensions\\.partialclone)$",
+                                 note_promisor, &is_found);
+    return is_found;
+}
+
+static bool fail(git_repository *repository, const char *what, const char *remedy, GError **error)
+{
+    g_autofree char *cause = g_strdup(last_message());
+
+    if (git_repository_is_shallow(repository) == 1)
+        return fc_fail(error, NULL, 0,
+                       "cannot read %s in this shallow clone\nRun `git fetch --unshallow`; in "
+                       "GitHub Actions, check out with `fetch-depth: 0`.",
+                       what);
+    if (is_partial(repository))
+        return fc_fail(error, NULL, 0,
+                       "cannot read %s in this partial clone\nRun `git fetch --refetch "
+                       "--no-filter`, or clone it again without --filter.",
+                       what);
+    return fc_fail(error, NULL, 0, "cannot read %s: %s\n%s", what, cause, remedy);
+}
+
+bool fc_repository_fail(git_repository *repository, const char *what, GError **error)
+{
+    return fail(repository, what, "Check the repository with `git fsck`.", error);
+}
+
+git_commit *fc_repository_commit(git_repository *repository, const char *revision, GError **error)
+{
+    g_autoptr(git_object) named = NULL;
+    git_object *commit = NULL;
+
+    if (git_revparse_single(&named, repository, revision) == 0 &&
+        git_object_peel(&commit, named, GIT_OBJECT_COMMIT) == 0)
+        return (git_commit *)commit;
+    g_autofree char *what = g_strdup_printf("the commit '%s'", revision);
+    fail(repository, what, "Give a branch, tag or hash that `git log` knows.", error);
+    return NULL;
+}

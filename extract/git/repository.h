@@ -1,0 +1,33 @@
+/* Opening a repository, naming its commits, and saying what to do when libgit2 cannot. */
+#pragma once
+
+#include "corpus/diagnostic.h"
+
+#include <git2.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_repository, git_repository_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_object, git_object_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_commit, git_commit_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_tree, git_tree_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_blob, git_blob_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_index, git_index_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_diff, git_diff_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_config, git_config_free)
+
+/* Sets libgit2 up, once. Opening a repository does so too. */
+void fc_git_start(void);
+
+/* Whether `path` is, or lies in, a repository. */
+bool fc_is_in_repository(const char *path);
+
+/* The repository that `path` is, or lies in. It may be bare, or a linked work tree. */
+git_repository *fc_repository_open(const char *path, GError **error);
+
+/* Where `folder` lies in the work tree: "" or, say, "src/". It is "" in a bare repository. */
+char *fc_repository_prefix(git_repository *repository, const char *folder);
+
+git_commit *fc_repository_commit(git_repository *repository, const char *revision, GError **error);
+
+/* Sets `error` after libgit2 has failed to read `what`. In a shallow or partial clone it names
+ * that cause, and its remedy. Returns false. */
+bool fc_repository_fail(git_repository *repository, const char *what, GError **error);

@@ -1,0 +1,165 @@
+#include "extract/git/trees.h"
+
+#include "extract/source/file.h"
+
+#include <git2/sys/repository.h>
+
+static GString *read_blob(const FcTree *tree, const FcEntry *entry, GError **error)
+{
+    g_autoptr(git_blob) blob = NULL;
+    git_oid id;
+
+    git_oid_fromraw(&id, entry->id);
+    if (git_blob_lookup(&blob, tree->data, &id) != 0) {
+        fc_repository_fail(tree->data, entry->path, error);
+        return NULL;
+    }
+    return g_string_new_len(git_blob_rawcontent(blob), (gssize)git_blob_rawsize(blob));
+}
+
+/* This also keeps out "..", which a crafted commit can hold. */
+static bool is_plain_path(const char *path)
+{
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *hidden = path[0] == '.' ? path : strstr(path, "/.");
+
+    return path[0] != '/' && (!hidden || !slash || hidden >= slash) && name[0] &&
+           !g_str_equal(name, ".") && !g_str_equal(name, "..");
+}
+
+static void add_blob(FcTree *tree, const char *path, const git_oid *id, unsigned mode)
+{
+    if (mode == GIT_FILEMODE_COMMIT || !is_plain_path(path) ||
+        g_hash_table_contains(tree->by_path, path))
+        return;
+    FcEntry *entry = fc_tree_add(tree, path);
+    entry->has_id = true;
+    memcpy(entry->id, id->id, sizeof entry->id);
+
+    GString *target = mode == GIT_FILEMODE_LINK ? read_blob(tree, entry, NULL) : NULL;
+    if (target)
+        entry->link = g_string_free(target, false);
+}
+
+static int add_item(const char *folder, const git_tree_entry *item, void *tree)
+{
+    if (git_tree_entry_type(item) == GIT_OBJECT_TREE)
+        return git_tree_entry_name(item)[0] == '.'; /* 1 skips it */
+    g_autofree char *path = g_strconcat(folder, git_tree_entry_name(item), NULL);
+    add_blob(tree, path, git_tree_entry_id(item), git_tree_entry_filemode(item));
+    return 0;
+}
+
+FcTree *fc_tree_of_commit(git_repository *repository, const git_commit *commit, const char *prefix,
+                          GError **error)
+{
+    g_autoptr(FcTree) tree = fc_tree_new(read_blob, repository);
+    g_autoptr(git_tree) root = NULL;
+    g_autoptr(git_object) folder = NULL;
+
+    int code = git_commit_tree(&root, commit);
+    if (code == 0 && prefix[0] &&
+        git_object_lookup_bypath(&folder, (git_object *)root, prefix, GIT_OBJECT_TREE) != 0)
+        return g_steal_pointer(&tree); /* the folder came later */
+    if (code != 0 ||
+        git_tree_walk(folder ? (git_tree *)folder : root, GIT_TREEWALK_PRE, add_item, tree) != 0) {
+        fc_repository_fail(repository, "a commit's files", error);
+        return NULL;
+    }
+    fc_tree_seal(tree);
+    return g_steal_pointer(&tree);
+}
+
+/* In a hook, `git commit -a` and `git commit FILE` name a temporary index. */
+static int open_index(git_repository *repository, git_index **index)
+{
+    const char *named = g_getenv("GIT_INDEX_FILE");
+    return named && fc_is_file(named) ? git_index_open(index, named)
+                                      : git_repository_index(index, repository);
+}
+
+FcTree *fc_tree_of_index(git_repository *repository, const char *prefix, GError **error)
+{
+    g_autoptr(git_index) index = NULL;
+
+    if (open_index(repository, &index) != 0) {
+        fc_repository_fail(repository, "the index", error);
+        return NULL;
+    }
+    if (git_index_has_conflicts(index)) {
+        fc_fail(error, NULL, 0, "the index holds a conflict\nResolve it, and `git add` the files.");
+        return NULL;
+    }
+    FcTree *tree = fc_tree_new(read_blob, repository);
+    for (size_t i = 0; i < git_index_entrycount(index); i++) {
+        const git_index_entry *item = git_index_get_byindex(index, i);
+        if (g_str_has_prefix(item->path, prefix))
+            add_blob(tree, item->path + strlen(prefix), &item->id, item->mode);
+    }
+    fc_tree_seal(tree);
+    return tree;
+}
+
+typedef struct {
+    git_repository *repository;
+    git_index *index; /* NULL outside a repository */
+    const char *prefix;
+    bool (*matters)(const char *path);
+    FcTreeFilter filter;
+    void *data;
+} Checkout;
+
+/* As in Git, a tracked file stays whatever .gitignore says. */
+static bool is_kept(const char *path, bool is_folder, void *data)
+{
+    const Checkout *checkout = data;
+    int is_ignored = 0;
+
+    if (checkout->filter && !checkout->filter(path, is_folder, checkout->data))
+        return false;
+    if (!is_folder && !checkout->matters(path))
+        return true;
+
+    g_autofree char *full = g_strconcat(checkout->prefix, path, is_folder ? "/" : "", NULL);
+    if (checkout->index) {
+        if (is_folder ? git_index_find_prefix(NULL, checkout->index, full) == 0
+                      : git_index_get_bypath(checkout->index, full, 0) != NULL)
+            return true;
+        g_autofree char *inner =
+            g_strconcat(git_repository_workdir(checkout->repository), full, ".git", NULL);
+        if (is_folder && g_file_test(inner, G_FILE_TEST_EXISTS))
+            return false;
+    }
+    return git_ignore_path_is_ignored(&is_ignored, checkout->repository, full) != 0 || !is_ignored;
+}
+
+/* NULL if the folder is in no work tree, or in a part of one that is itself ignored. */
+static git_repository *open_owner(const char *folder)
+{
+    g_autoptr(git_repository) repository = fc_repository_open(folder, NULL);
+    if (!repository || git_repository_is_bare(repository))
+        return NULL;
+
+    g_autofree char *prefix = fc_repository_prefix(repository, folder);
+    int is_ignored = 0;
+    if (prefix[0])
+        git_ignore_path_is_ignored(&is_ignored, repository, prefix);
+    return is_ignored ? NULL : g_steal_pointer(&repository);
+}
+
+FcTree *fc_tree_of_checkout(const char *folder, bool (*matters)(const char *path),
+                            FcTreeFilter filter, void *data, GError **error)
+{
+    g_autoptr(git_repository) repository = open_owner(folder);
+    g_autoptr(git_index) index = NULL;
+
+    if (repository) {
+        git_repository_index(&index, repository);
+    } else if (git_repository_new(&repository) != 0 ||
+               git_repository_set_workdir(repository, folder, false) != 0) {
+        return fc_tree_of_folder(folder, filter, data, error);
+    }
+    g_autofree char *prefix = fc_repository_prefix(repository, folder);
+    Checkout checkout = {repository, index, prefix, matters, filter, data};
+    return fc_tree_of_folder(folder, is_kept, &checkout, error);
+}

@@ -1,0 +1,179 @@
+#include "extract/source/tree.h"
+
+#include "extract/source/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+enum { MAX_LINKS = 40 };
+
+static void free_entry(void *data)
+{
+    FcEntry *entry = data;
+    g_free(entry->path);
+    g_free(entry->link);
+    g_free(entry);
+}
+
+FcTree *fc_tree_new(GString *(*read)(const FcTree *, const FcEntry *, GError **), void *data)
+{
+    FcTree tree = {NULL, g_ptr_array_new_with_free_func(free_entry),
+                   g_hash_table_new(g_str_hash, g_str_equal), read, data};
+    return g_memdup2(&tree, sizeof tree);
+}
+
+FcEntry *fc_tree_add(FcTree *tree, const char *path)
+{
+    FcEntry *entry = g_new0(FcEntry, 1);
+    entry->path = g_strdup(path);
+    g_ptr_array_add(tree->entries, entry);
+    g_hash_table_insert(tree->by_path, entry->path, entry);
+    return entry;
+}
+
+static int compare_entries(const void *first, const void *second)
+{
+    return strcmp((*(FcEntry *const *)first)->path, (*(FcEntry *const *)second)->path);
+}
+
+void fc_tree_seal(FcTree *tree)
+{
+    g_ptr_array_sort(tree->entries, compare_entries);
+}
+
+void fc_tree_free(FcTree *tree)
+{
+    g_hash_table_unref(tree->by_path);
+    g_ptr_array_unref(tree->entries);
+    g_free(tree->folder);
+    g_free(tree);
+}
+
+static GString *read_from_folder(const FcTree *tree, const FcEntry *entry, GError **error)
+{
+    g_autofree char *path = g_build_filename(tree->folder, entry->path, NULL);
+    return fc_read_file(path, error);
+}
+
+static unsigned type_of(DIR *folder, const struct dirent *item)
+{
+    struct stat status;
+    if (item->d_type == DT_UNKNOWN &&
+        fstatat(dirfd(folder), item->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0)
+        return IFTODT(status.st_mode);
+    return item->d_type;
+}
+
+static bool add_folder(FcTree *tree, const char *prefix, FcTreeFilter filter, void *data,
+                       GError **error)
+{
+    g_autofree char *place = g_build_filename(tree->folder, prefix, NULL);
+    g_autoptr(GString) path = g_string_new(prefix);
+    DIR *folder = opendir(place);
+    bool is_read = true;
+
+    if (!folder)
+        return fc_fail(error, place, 0,
+                       "cannot be read: %s\nCheck its permissions, or --exclude it.",
+                       g_strerror(errno));
+    for (const struct dirent *item = readdir(folder); item && is_read; item = readdir(folder)) {
+        unsigned type = type_of(folder, item);
+        g_string_append(g_string_truncate(path, strlen(prefix)), item->d_name);
+        if ((type == DT_DIR && item->d_name[0] == '.') ||
+            (filter && !filter(path->str, type == DT_DIR, data)))
+            continue;
+        if (type == DT_DIR) {
+            is_read = add_folder(tree, g_string_append_c(path, '/')->str, filter, data, error);
+        } else if (type == DT_LNK) {
+            g_autofree char *link = g_build_filename(place, item->d_name, NULL);
+            fc_tree_add(tree, path->str)->link = g_file_read_link(link, NULL);
+        } else {
+            fc_tree_add(tree, path->str);
+        }
+    }
+    closedir(folder);
+    return is_read;
+}
+
+FcTree *fc_tree_of_folder(const char *folder, FcTreeFilter filter, void *data, GError **error)
+{
+    g_autoptr(FcTree) tree = fc_tree_new(read_from_folder, NULL);
+
+    tree->folder = g_canonicalize_filename(folder, NULL);
+    if (!add_folder(tree, "", filter, data, error))
+        return NULL;
+    fc_tree_seal(tree);
+    return g_steal_pointer(&tree);
+}
+
+/* Walks `path` from `place`, which ends with no slash. */
+static bool follow(const FcTree *tree, GString *place, const char *path, int *n_links)
+{
+    if (path[0] == '/')
+        return false;
+    for (; *path; path += strspn(path, "/")) {
+        FcSpan name = {path, path + strcspn(path, "/")};
+        size_t length = place->len;
+
+        path = name.end;
+        if (fc_span_is(name, "."))
+            continue;
+        if (fc_span_is(name, "..")) {
+            const char *slash = strrchr(place->str, '/');
+            if (length == 0)
+                return false;
+            g_string_truncate(place, slash ? (size_t)(slash - place->str) : 0);
+            continue;
+        }
+        g_string_append_len(g_string_append(place, length > 0 ? "/" : ""), name.start,
+                            (gssize)fc_span_length(name));
+        const FcEntry *entry = g_hash_table_lookup(tree->by_path, place->str);
+        if (entry && entry->link &&
+            (++*n_links > MAX_LINKS ||
+             !follow(tree, g_string_truncate(place, length), entry->link, n_links)))
+            return false;
+    }
+    return true;
+}
+
+char *fc_tree_resolve(const FcTree *tree, const char *path)
+{
+    GString *place = g_string_new(NULL);
+    int n_links = 0;
+    bool is_inside = follow(tree, place, path, &n_links);
+    return g_string_free(place, !is_inside);
+}
+
+const FcEntry *fc_tree_find(const FcTree *tree, const char *path)
+{
+    g_autofree char *resolved = fc_tree_resolve(tree, path);
+    return resolved ? g_hash_table_lookup(tree->by_path, resolved) : NULL;
+}
+
+GString *fc_tree_read(const FcTree *tree, const char *path, GError **error)
+{
+    g_autofree char *resolved = fc_tree_resolve(tree, path);
+    const FcEntry *entry = resolved ? g_hash_table_lookup(tree->by_path, resolved) : NULL;
+
+    if (entry)
+        return tree->read(tree, entry, error);
+    fc_fail(error, path, 0, "%s",
+            resolved ? "there is no such file in the project\nCheck the path."
+                     : "leads out of the project, or round in a circle\nIt is not followed.");
+    return NULL;
+}
+
+size_t fc_tree_first_from(const FcTree *tree, const char *prefix)
+{
+    size_t low = 0, high = tree->entries->len;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (strcmp(((const FcEntry *)tree->entries->pdata[middle])->path, prefix) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

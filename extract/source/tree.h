@@ -1,0 +1,50 @@
+/* The files of a project, whether they lie in a folder, a commit or the index.
+ * Any number of threads may read one tree. */
+#pragma once
+
+#include "corpus/diagnostic.h"
+
+enum { FC_BLOB_ID_SIZE = 20 };
+
+typedef struct {
+    char *path; /* from the top of the tree */
+    char *link; /* a symbolic link's target, else NULL */
+    bool has_id;
+    guint8 id[FC_BLOB_ID_SIZE]; /* Git's name for the content, where it is known without reading */
+} FcEntry;
+
+typedef struct FcTree FcTree;
+struct FcTree {
+    char *folder;       /* absolute, if the files can be opened there; else NULL */
+    GPtrArray *entries; /* of FcEntry, in the order of strcmp once sealed */
+    GHashTable *by_path;
+    GString *(*read)(const FcTree *tree, const FcEntry *entry, GError **error);
+    void *data; /* lent, for `read` */
+};
+
+/* Whether to list a path, or to enter a folder. */
+typedef bool (*FcTreeFilter)(const char *path, bool is_folder, void *data);
+
+/* Leaves out hidden folders, and follows no link. `filter` may be NULL. */
+FcTree *fc_tree_of_folder(const char *folder, FcTreeFilter filter, void *data, GError **error);
+
+/* To make another kind: new, add each entry, and seal. */
+FcTree *fc_tree_new(GString *(*read)(const FcTree *, const FcEntry *, GError **), void *data);
+FcEntry *fc_tree_add(FcTree *tree, const char *path);
+void fc_tree_seal(FcTree *tree);
+
+void fc_tree_free(FcTree *tree);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcTree, fc_tree_free)
+
+/* The path with no ".", ".." or link in it, whether or not anything is there; "" is the top.
+ * NULL if it leaves the tree, or its links go round. */
+char *fc_tree_resolve(const FcTree *tree, const char *path);
+
+/* The regular file that the path leads to, or NULL. */
+const FcEntry *fc_tree_find(const FcTree *tree, const char *path);
+
+/* Fails for a link that leaves the tree. */
+GString *fc_tree_read(const FcTree *tree, const char *path, GError **error);
+
+/* The index of the first entry whose path is not before `prefix`. */
+size_t fc_tree_first_from(const FcTree *tree, const char *prefix);
