@@ -19,6 +19,7 @@ typedef struct {
     const char *output;
     int jobs; /* 0 for all cores */
     guint64 seed;
+    FcShard shard;
     bool is_quiet, skips_cache;
     int at; /* a generation, FC_AT_UNSET or FC_AT_ALL */
 

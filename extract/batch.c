@@ -234,6 +234,9 @@ static void run_instance(size_t index, const void *data, FcResults *results)
     const Batch *batch = data;
     const FcBatchOptions *options = batch->options;
     const FcInstance *instance = &g_array_index(batch->instances, FcInstance, index);
+
+    if (!fc_shard_takes(options->shard, instance->id))
+        return;
     g_autoptr(GPtrArray) bugs = read_bugs(instance, options->max_trials, results->failures);
 
     for (size_t i = 0; i < bugs->len; i++) {

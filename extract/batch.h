@@ -3,6 +3,7 @@
 
 #include "corpus/progress.h"
 #include "corpus/record.h"
+#include "corpus/shard.h"
 #include "extract/c/parser.h"
 #include "extract/genprog/label.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     FcCounting counting;
     FcLimits limits;
     size_t max_trials;
+    FcShard shard;
     int at; /* a row for each trial that outlasts this generation */
 } FcBatchOptions;
 

@@ -1,6 +1,8 @@
 /* Options that every command takes. */
 #pragma once
 
+#include "corpus/shard.h"
+
 typedef enum { FC_FORMAT_USUAL, FC_FORMAT_TABLE, FC_FORMAT_JSONL, FC_FORMAT_CSV } FcFormat;
 
 /* Besides a command's own. */
