@@ -35,7 +35,7 @@ static bool evaluate(const FcContext *context, FcOutput *forecasts, GError **err
     g_autoptr(GPtrArray) learners = choose_learners(options->learning.learner, error);
     g_autoptr(FcTable) table = learners ? fc_read_table(options->arguments[0], error) : NULL;
     g_autoptr(FcDataset) dataset = table ? fc_choose_dataset(context, table, error) : NULL;
-    FcEvaluation evaluation = {learners, options->learning.forest, options->learning.protocol,
+    FcEvaluation evaluation = {learners, options->learning.recipe, options->learning.protocol,
                                options->at == FC_AT_UNSET ? NAN : (double)options->at};
 
     if (!dataset)

@@ -71,7 +71,7 @@ bool fc_options_parse(FcOptions *options, GOptionContext *context, const char *n
 
     if (!g_option_context_parse_strv(context, &words, error))
         return false;
-    options->learning.forest.seed = options->seed;
+    options->learning.recipe.seed = options->seed;
     if (!options->arguments)
         options->arguments = g_new0(char *, 1);
     return true;

@@ -10,14 +10,14 @@ static bool run(const FcContext *context, GError **error)
 
     if (isatty(fileno(destination->stream)))
         return fc_fail(error, NULL, 0, "train needs a file for the model\nAdd -o MODEL.");
-    const FcLearner *learner =
+    FcRecipe recipe = options->learning.recipe;
+    recipe.learner =
         fc_learner_named(options->learning.learner ? options->learning.learner : "forest", error);
-    g_autoptr(FcTable) table = learner ? fc_read_table(options->arguments[0], error) : NULL;
+    g_autoptr(FcTable) table = recipe.learner ? fc_read_table(options->arguments[0], error) : NULL;
     g_autoptr(FcDataset) dataset = table ? fc_choose_dataset(context, table, error) : NULL;
-    g_autoptr(FcModel) model =
-        dataset ? fc_model_fit(dataset, learner, options->learning.forest, error) : NULL;
-    if (!model || !fc_stop_rule_fit(model, dataset, options->learning.forest,
-                                    fc_console_progress(context->console), error))
+    g_autoptr(FcModel) model = dataset ? fc_model_fit(dataset, &recipe, error) : NULL;
+    if (!model ||
+        !fc_stop_rule_fit(model, dataset, &recipe, fc_console_progress(context->console), error))
         return false;
 
     g_autoptr(GString) text = g_string_new(NULL);

@@ -36,17 +36,9 @@ void fc_ensemble_free(FcEnsemble *ensemble)
     g_free(ensemble);
 }
 
-static uint32_t count_positives(const FcMatrix *training)
-{
-    uint32_t n = 0;
-    for (size_t row = 0; row < training->n_rows; row++)
-        n += training->labels[row];
-    return n;
-}
-
 static uint32_t count_forests(const FcMatrix *training, FcForestSettings settings)
 {
-    size_t positives = count_positives(training),
+    size_t positives = fc_matrix_positives(training),
            minority = MIN(positives, training->n_rows - positives);
     bool is_even = 10 * (training->n_rows - 2 * minority) < training->n_rows;
     return !settings.balances || is_even || minority == 0 ? 1 : BALANCED_FORESTS;
@@ -55,7 +47,7 @@ static uint32_t count_forests(const FcMatrix *training, FcForestSettings setting
 /* The whole minority and as many of the majority, in row order (Knuth's selection sampling). */
 static void draw_balanced(Hand *hand, const FcMatrix *training, uint64_t seed)
 {
-    uint32_t n = (uint32_t)training->n_rows, positives = count_positives(training);
+    uint32_t n = (uint32_t)training->n_rows, positives = fc_matrix_positives(training);
     bool majority = positives > n - positives;
     uint32_t wanted = MIN(positives, n - positives), left = n - wanted;
     FcRandom random = {seed};

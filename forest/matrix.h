@@ -25,3 +25,15 @@ static inline void fc_matrix_clear(FcMatrix *matrix)
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FcMatrix, fc_matrix_clear)
+
+uint32_t fc_matrix_positives(const FcMatrix *matrix);
+bool fc_matrix_has_both_labels(const FcMatrix *matrix);
+
+typedef enum { FC_NEGATIVE_ROWS, FC_POSITIVE_ROWS, FC_ALL_ROWS } FcRowChoice;
+
+typedef struct {
+    double low, high, mean, variance; /* the variance divides by n */
+} FcSpread;
+
+/* One for each column, owned by the caller. */
+FcSpread *fc_matrix_spreads(const FcMatrix *matrix, FcRowChoice choice);

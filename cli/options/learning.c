@@ -14,14 +14,15 @@ static bool take_trees(FcOptions *options, const char *value)
 {
     int n = 0;
     bool is_valid = fc_option_int(value, 1, 100000, &n);
-    options->learning.forest.n_trees = (uint32_t)n;
+    options->learning.recipe.n_trees = (uint32_t)n;
     return is_valid;
 }
 
 static bool take_balance(FcOptions *options, const char *value)
 {
-    options->learning.forest.balances = fc_option_is(value, "ensemble");
-    return options->learning.forest.balances || fc_option_is(value, "none");
+    int choice = fc_choice_named(value, fc_balance_names, FC_N_BALANCES);
+    options->learning.recipe.balance = (FcBalance)choice;
+    return choice >= 0;
 }
 
 static bool take_folds(FcOptions *options, const char *value)
@@ -50,9 +51,4 @@ static const FcOption rows[] = {
     {0},
 };
 
-static void set_defaults(FcOptions *options)
-{
-    options->learning = (FcLearningChoices){.forest = {.n_trees = 300, .balances = true}};
-}
-
-const FcOptionFamily fc_learning_options = {.rows = rows, .set_defaults = set_defaults};
+const FcOptionFamily fc_learning_options = {.rows = rows};

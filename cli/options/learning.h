@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *learner, *features;
-    FcForestSettings forest;
+    FcRecipe recipe; /* all but its learner */
     FcProtocol protocol;
     bool wants_predictions;
     const char *predictions;

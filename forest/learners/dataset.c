@@ -231,6 +231,7 @@ FcDataset *fc_dataset_new(const FcTable *table, const char *features, GError **e
     if (!check_rows(dataset, error))
         return NULL;
     drop_empty_columns(dataset);
+    dataset->releases = fc_releases_new(table);
     return read_meaning(dataset, error) ? g_steal_pointer(&dataset) : NULL;
 }
 
@@ -238,6 +239,7 @@ void fc_dataset_free(FcDataset *dataset)
 {
     g_clear_pointer(&dataset->columns, g_ptr_array_unref);
     g_ptr_array_unref(dataset->empty_columns);
+    g_clear_pointer(&dataset->releases, fc_releases_free);
     g_free((void *)dataset->view.rows);
     g_free(dataset);
 }

@@ -2,13 +2,20 @@
 #pragma once
 
 #include "corpus/status.h"
-#include "corpus/table.h"
+#include "forest/learners/recipe.h"
+#include "forest/learners/releases.h"
 
 /* Some rows of a table, by their numbers. */
 typedef struct {
     const size_t *rows;
     size_t n;
 } FcView;
+
+/* Rows to learn from, and rows to forecast. */
+typedef struct {
+    FcView training, held_out;
+    uint32_t release; /* that is forecast; FC_TODAY if every label is known */
+} FcSplit;
 
 /* What a table's labels and features mean. A model is good only for rows that mean the same. */
 typedef struct {
@@ -25,6 +32,7 @@ typedef struct {
     FcView view;
     size_t n_positive;
     FcMeaning meaning;
+    FcReleases *releases; /* or NULL */
 
     /* Left out. */
     size_t n_early, n_unlabelled, n_short, n_featureless;
@@ -39,6 +47,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcDataset, fc_dataset_free)
 static inline bool fc_dataset_label(const FcDataset *dataset, size_t row)
 {
     return dataset->labels->numbers[row] == 1;
+}
+
+/* The label that a row has in training, when this release is forecast. */
+static inline bool fc_dataset_label_at(const FcDataset *dataset, size_t row, FcLabelling labelling,
+                                       uint32_t release)
+{
+    return fc_dataset_label(dataset, row) &&
+           (labelling == FC_LABELS_HINDSIGHT || !dataset->releases ||
+            dataset->releases->known_at[row] <= release);
 }
 
 /* The table's columns of these names, in order. Those that it lacks are refused by name. */

@@ -4,7 +4,7 @@
 
 enum { N_FOLDS = 10 };
 
-static const char *const protocol_names[] = {"stratified", "grouped", "program"};
+static const char *const protocol_names[] = {"stratified", "grouped", "program", "walk-forward"};
 
 const char *fc_protocol_name(FcProtocol protocol)
 {
@@ -145,15 +145,14 @@ bool fc_make_folds(const FcDataset *dataset, FcProtocol protocol, uint64_t seed,
 }
 
 double *fc_cross_validate(const FcDataset *dataset, const FcPartition *folds,
-                          const FcLearner *learner, FcForestSettings settings, FcProgress progress,
-                          GError **error)
+                          const FcRecipe *recipe, FcProgress progress, GError **error)
 {
     size_t n = dataset->view.n;
     g_autofree double *probabilities = g_new(double, n), *forecasts = g_new(double, n);
     g_autofree size_t *training = g_new(size_t, n), *held_out = g_new(size_t, n);
 
     for (uint32_t fold = 0; fold < folds->n_parts; fold++) {
-        FcForestSettings own = settings;
+        FcRecipe own = *recipe;
         size_t n_training = 0, n_held_out = 0;
 
         fc_progress_report(progress, fold, folds->n_parts);
@@ -163,9 +162,10 @@ double *fc_cross_validate(const FcDataset *dataset, const FcPartition *folds,
             else
                 training[n_training++] = dataset->view.rows[i];
         }
-        own.seed = fc_seed_for(settings.seed, fold);
-        if (!fc_pipeline_try(dataset, learner, own, (FcView){training, n_training},
-                             (FcView){held_out, n_held_out}, forecasts, error))
+        own.seed = fc_seed_for(recipe->seed, fold);
+        if (!fc_pipeline_try(dataset, &own,
+                             (FcSplit){{training, n_training}, {held_out, n_held_out}, FC_TODAY},
+                             forecasts, error))
             return NULL;
         for (size_t i = 0, next = 0; i < n; i++)
             if (folds->part_of[i] == fold)

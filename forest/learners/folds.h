@@ -5,9 +5,10 @@
 #include "forest/learners/pipeline.h"
 
 typedef enum {
-    FC_FOLDS_STRATIFIED, /* ten, each with both labels in proportion */
-    FC_FOLDS_GROUPED,    /* ten, with each `group` in one */
-    FC_FOLDS_PROGRAM,    /* one for each `program` */
+    FC_FOLDS_STRATIFIED,   /* ten, each with both labels in proportion */
+    FC_FOLDS_GROUPED,      /* ten, with each `group` in one */
+    FC_FOLDS_PROGRAM,      /* one for each `program` */
+    FC_FOLDS_WALK_FORWARD, /* not a partition: see walk.h */
 } FcProtocol;
 
 const char *fc_protocol_name(FcProtocol protocol);
@@ -34,5 +35,4 @@ bool fc_make_folds(const FcDataset *dataset, FcProtocol protocol, uint64_t seed,
 
 /* A probability for each row, owned by the caller. */
 double *fc_cross_validate(const FcDataset *dataset, const FcPartition *folds,
-                          const FcLearner *learner, FcForestSettings settings, FcProgress progress,
-                          GError **error);
+                          const FcRecipe *recipe, FcProgress progress, GError **error);

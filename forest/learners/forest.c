@@ -6,6 +6,7 @@
  *   leaf    0 (all negative) | 1 (all positive) | 2 share:f32
  *   split   3 column:u16 threshold:f32 share:u8        little-endian; share in 255ths
  */
+#include "forest/ensemble.h"
 #include "forest/learners/learner.h"
 
 #define XXH_INLINE_ALL
@@ -13,9 +14,22 @@
 
 enum { NEGATIVE_LEAF, POSITIVE_LEAF, MIXED_LEAF, SPLIT };
 
-static void *fit(const FcMatrix *training, FcForestSettings settings, G_GNUC_UNUSED GError **error)
+static FcForestSettings settings_of(const FcRecipe *recipe)
 {
-    return fc_ensemble_fit(training, settings);
+    return (FcForestSettings){.n_trees = FC_OR(recipe->n_trees, 300),
+                              .balances = recipe->balance <= FC_BALANCE_ENSEMBLE,
+                              .seed = recipe->seed};
+}
+
+static void *fit(const FcMatrix *training, const FcRecipe *recipe, G_GNUC_UNUSED GError **error)
+{
+    return fc_ensemble_fit(training, settings_of(recipe));
+}
+
+static void try_on(const FcMatrix *training, const FcRecipe *recipe, const FcMatrix *rows,
+                   double *probabilities)
+{
+    fc_ensemble_try(training, settings_of(recipe), rows, probabilities);
 }
 
 static void predict(const void *fitted, const FcMatrix *rows, double *probabilities)
@@ -194,7 +208,7 @@ const FcLearner fc_forest_learner = {
     .name = "forest",
     .fit = fit,
     .predict = predict,
-    .try_on = fc_ensemble_try,
+    .try_on = try_on,
     .explain = explain,
     .save = save,
     .load = load,

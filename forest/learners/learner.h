@@ -3,19 +3,25 @@
 
 #include "corpus/diagnostic.h"
 #include "corpus/json.h"
-#include "forest/ensemble.h"
+#include "forest/learners/recipe.h"
+#include "forest/matrix.h"
 
-typedef struct {
+#include <math.h>
+
+struct FcLearner {
     const char *name;
 
     /* Its probabilities can be read as rates, and it is cheap enough to refit for a stop rule. */
     bool is_calibrated;
 
-    void *(*fit)(const FcMatrix *training, FcForestSettings settings, GError **error);
+    FcScaling usual_scaling;
+
+    /* The training rows hold both labels. */
+    void *(*fit)(const FcMatrix *training, const FcRecipe *recipe, GError **error);
     void (*predict)(const void *fitted, const FcMatrix *rows, double *probabilities);
 
     /* Optional: `fit` then `predict`, where the two together can be done for less. */
-    void (*try_on)(const FcMatrix *training, FcForestSettings settings, const FcMatrix *rows,
+    void (*try_on)(const FcMatrix *training, const FcRecipe *recipe, const FcMatrix *rows,
                    double *probabilities);
 
     /* How far each column pushes the row's forecast up or down. `effects` starts as zeros. */
@@ -24,7 +30,7 @@ typedef struct {
     cJSON *(*save)(const void *fitted, size_t n_columns);
     void *(*load)(const cJSON *json, size_t n_columns); /* NULL if it is damaged */
     void (*free)(void *fitted);
-} FcLearner;
+};
 
 extern const FcLearner fc_forest_learner, fc_logistic_learner;
 

@@ -1,4 +1,4 @@
-/* Ridge logistic regression on standardised columns, fitted by LIBLINEAR with C = 1:
+/* Ridge logistic regression on standardised columns, fitted by LIBLINEAR (C = 1 unless tuned):
  *
  *   ln(p / (1 - p)) = intercept + sum of weight * (value - centre)
  *
@@ -65,22 +65,14 @@ static void print_nothing(G_GNUC_UNUSED const char *text)
  */
 static void standardise(Logistic *logistic, const FcMatrix *training)
 {
-    double n = (double)training->n_rows;
+    g_autofree FcSpread *spreads = fc_matrix_spreads(training, FC_ALL_ROWS);
 
     for (size_t column = 0; column < training->n_columns; column++) {
-        double sum = 0, squares = 0, low = INFINITY, high = -INFINITY;
-        for (size_t row = 0; row < training->n_rows; row++) {
-            double value = (double)fc_matrix_row(training, row)[column];
-            sum += value;
-            low = MIN(low, value);
-            high = MAX(high, value);
-        }
-        for (size_t row = 0; row < training->n_rows; row++)
-            squares += pow((double)fc_matrix_row(training, row)[column] - sum / n, 2);
-        logistic->lows[column] = low;
-        logistic->highs[column] = high;
-        logistic->centres[column] = sum / n;
-        logistic->weights[column] = squares > 0 ? sqrt(n / squares) : 0;
+        FcSpread spread = spreads[column];
+        logistic->lows[column] = spread.low;
+        logistic->highs[column] = spread.high;
+        logistic->centres[column] = spread.mean;
+        logistic->weights[column] = spread.high > spread.low ? 1 / sqrt(spread.variance) : 0;
     }
 }
 
@@ -90,7 +82,7 @@ static double effect_of(const Logistic *logistic, const float *row, size_t colum
     return logistic->weights[column] * (value - logistic->centres[column]);
 }
 
-static void *fit(const FcMatrix *training, G_GNUC_UNUSED FcForestSettings settings, GError **error)
+static void *fit(const FcMatrix *training, const FcRecipe *recipe, GError **error)
 {
     size_t n_rows = training->n_rows, n_columns = training->n_columns;
     Liblinear liblinear = {0};
@@ -116,8 +108,9 @@ static void *fit(const FcMatrix *training, G_GNUC_UNUSED FcForestSettings settin
     struct problem problem = {
         .l = (int)n_rows, .n = (int)n_columns + 1, .y = labels, .x = rows, .bias = BIAS};
     liblinear.set_printer(print_nothing);
-    struct model *model =
-        liblinear.train(&problem, &(struct parameter){.solver_type = L2R_LR, .eps = 1e-6, .C = 1});
+    struct model *model = liblinear.train(
+        &problem,
+        &(struct parameter){.solver_type = L2R_LR, .eps = 1e-6, .C = FC_OR(recipe->cost, 1)});
 
     double sign =
         model->label[0] == 1 ? 1 : -1; /* its weights favour the label that it met first */

@@ -2,14 +2,18 @@
 
 #include "corpus/features.h"
 
-FcModel *fc_model_fit(const FcDataset *dataset, const FcLearner *learner, FcForestSettings settings,
-                      GError **error)
+FcModel *fc_model_fit(const FcDataset *dataset, const FcRecipe *recipe, GError **error)
 {
-    const GPtrArray *columns = dataset->columns;
-    g_autoptr(FcModel) model = g_new(FcModel, 1);
+    FcSplit split = {.training = dataset->view, .release = FC_TODAY};
+    g_autoptr(GPtrArray) columns = NULL;
+    FcRecipe settled = *recipe;
 
+    if (!fc_pipeline_settle(dataset, split, &settled, &columns, error))
+        return NULL;
+
+    g_autoptr(FcModel) model = g_new(FcModel, 1);
     *model = (FcModel){
-        .learner = learner,
+        .learner = recipe->learner,
         .features = g_new0(char *, columns->len + 1),
         .medians = g_new(double, columns->len),
         .meaning = dataset->meaning,
@@ -21,10 +25,39 @@ FcModel *fc_model_fit(const FcDataset *dataset, const FcLearner *learner, FcFore
         model->features[i] = g_strdup(column->name);
         model->medians[i] = fc_median(column, dataset->view);
     }
+    FcDataset narrowed = *dataset;
+    narrowed.columns = columns;
     g_auto(FcMatrix) training =
-        fc_matrix_of(columns, dataset->view, model->medians, dataset->labels);
-    model->fitted = learner->fit(&training, settings, error);
+        fc_prepare(&narrowed, &settled, split, model->medians, &model->scaler);
+    model->fitted = model->learner->fit(&training, &settled, error);
     return model->fitted ? g_steal_pointer(&model) : NULL;
+}
+
+static FcMatrix scaled_copy(const FcModel *model, const float *values, size_t n_rows)
+{
+    size_t n_columns = g_strv_length(model->features);
+    FcMatrix copy = {n_rows, n_columns, g_memdup2(values, n_rows * n_columns * sizeof *values),
+                     NULL};
+
+    fc_scaler_apply(model->scaler, &copy);
+    return copy;
+}
+
+void fc_model_predict(const FcModel *model, const FcMatrix *rows, double *probabilities)
+{
+    g_auto(FcMatrix) scaled = {0};
+
+    if (model->scaler.offsets) {
+        scaled = scaled_copy(model, rows->values, rows->n_rows);
+        rows = &scaled;
+    }
+    model->learner->predict(model->fitted, rows, probabilities);
+}
+
+void fc_model_explain(const FcModel *model, const float *row, double *effects)
+{
+    g_auto(FcMatrix) scaled = scaled_copy(model, row, 1);
+    model->learner->explain(model->fitted, scaled.values, scaled.n_columns, effects);
 }
 
 void fc_model_free(FcModel *model)
@@ -33,6 +66,7 @@ void fc_model_free(FcModel *model)
         model->learner->free(model->fitted);
     g_strfreev(model->features);
     g_free(model->medians);
+    fc_scaler_clear(&model->scaler);
     g_free(model->stop_rule);
     g_free(model);
 }

@@ -23,15 +23,22 @@ typedef struct {
     void *fitted;
     GStrv features;
     double *medians;
+    FcScaler scaler;
     FcMeaning meaning;
     size_t n_rows, n_positive; /* that it was fitted on */
     FcStopRule *stop_rule;     /* or NULL */
 } FcModel;
 
-FcModel *fc_model_fit(const FcDataset *dataset, const FcLearner *learner, FcForestSettings settings,
-                      GError **error);
+/* Selection may leave the model fewer features than the dataset has. */
+FcModel *fc_model_fit(const FcDataset *dataset, const FcRecipe *recipe, GError **error);
 void fc_model_free(FcModel *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcModel, fc_model_free)
+
+/* Rows come from fc_matrix_of, with the model's features and medians. */
+void fc_model_predict(const FcModel *model, const FcMatrix *rows, double *probabilities);
+
+/* How far each feature pushes the row's forecast up or down. `effects` starts as zeros. */
+void fc_model_explain(const FcModel *model, const float *row, double *effects);
 
 /* Whether it uses any feature of this set. */
 bool fc_model_uses(const FcModel *model, const char *set);

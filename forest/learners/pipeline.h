@@ -1,19 +1,19 @@
-/* From a table's rows to a learner's. An unknown value becomes its column's median over the
- * training rows, so nothing of a held-out row reaches what is fitted. */
+/* Following a recipe. Every step sees the split's training rows alone, with the labels that they
+ * had at the split's release.
+ *
+ * These functions are thread-safe, and run on one thread inside a parallel region. They take a
+ * shallow copy of a dataset too, with other `columns`, `labels` or `view`. */
 #pragma once
 
-#include "forest/learners/dataset.h"
 #include "forest/learners/learner.h"
+#include "forest/learners/prepare.h"
 
-/* 0 if the column has no value in these rows. It is then constant, and unused. */
-double fc_median(const FcColumn *column, FcView view);
+/* Makes the choices that the recipe leaves to the data: selection narrows `*columns`, which the
+ * caller then owns, and the search settles `*recipe`. */
+bool fc_pipeline_settle(const FcDataset *dataset, FcSplit split, FcRecipe *recipe,
+                        GPtrArray **columns, GError **error);
 
-void fc_fill_row(const GPtrArray *columns, size_t row, const double *medians, float *values);
-
-/* With `labels`, for training. */
-FcMatrix fc_matrix_of(const GPtrArray *columns, FcView view, const double *medians,
-                      const FcColumn *labels);
-
-/* Fits on some rows, and forecasts others. */
-bool fc_pipeline_try(const FcDataset *dataset, const FcLearner *learner, FcForestSettings settings,
-                     FcView training, FcView held_out, double *probabilities, GError **error);
+/* Fits on the training rows, and gives a probability for each held-out row. Training rows of one
+ * class forecast that class. */
+bool fc_pipeline_try(const FcDataset *dataset, const FcRecipe *recipe, FcSplit split,
+                     double *probabilities, GError **error);

@@ -103,8 +103,10 @@ static void report_forecasts(const Bench *bench, const char *learner, const doub
 static bool score_learner(const Bench *bench, const FcLearner *learner, FcSink forecasts,
                           FcProgress progress, GError **error)
 {
-    g_autofree double *probabilities = fc_cross_validate(
-        bench->dataset, &bench->folds, learner, bench->evaluation->settings, progress, error);
+    FcRecipe recipe = bench->evaluation->recipe;
+    recipe.learner = learner;
+    g_autofree double *probabilities =
+        fc_cross_validate(bench->dataset, &bench->folds, &recipe, progress, error);
     double scores[FC_N_SCORES];
 
     if (!probabilities)
@@ -192,8 +194,7 @@ bool fc_evaluate(const FcDataset *dataset, const FcEvaluation *evaluation, FcSin
     };
 
     if (!choose_scored(&bench, error) ||
-        !fc_make_folds(dataset, evaluation->protocol, evaluation->settings.seed, &bench.folds,
-                       error))
+        !fc_make_folds(dataset, evaluation->protocol, evaluation->recipe.seed, &bench.folds, error))
         return false;
     for (size_t i = 0; i < evaluation->learners->len; i++)
         if (!score_learner(&bench, evaluation->learners->pdata[i], forecasts, progress, error))

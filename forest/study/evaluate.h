@@ -5,7 +5,7 @@
 
 typedef struct {
     const GPtrArray *learners; /* of FcLearner */
-    FcForestSettings settings;
+    FcRecipe recipe;           /* for each of them */
     FcProtocol protocol;
     double generation; /* score only the forecasts made after this one; NaN for all */
 } FcEvaluation;

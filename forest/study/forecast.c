@@ -111,14 +111,14 @@ static void predict_all(Forecasts *forecasts)
 
     for (size_t row = 0; row < n; row++)
         rows[row] = row;
-    forecasts->matrix = fc_matrix_of(forecasts->columns, (FcView){rows, n}, model->medians, NULL);
+    forecasts->matrix = fc_matrix_of(forecasts->columns, (FcView){rows, n}, model->medians);
     for (size_t row = 0; row < n; row++)
         if (forecasts->initial_columns && is_other_moment(forecasts, row))
             fc_fill_row(forecasts->initial_columns, row, model->medians,
                         forecasts->matrix.values + row * forecasts->matrix.n_columns);
 
     forecasts->probabilities = g_new(double, n);
-    model->learner->predict(model->fitted, &forecasts->matrix, forecasts->probabilities);
+    fc_model_predict(model, &forecasts->matrix, forecasts->probabilities);
     for (size_t row = 0; row < n; row++)
         forecasts->probabilities[row] =
             columns_for(forecasts, row) ? fc_number_round(forecasts->probabilities[row]) : NAN;

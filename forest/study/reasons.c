@@ -37,7 +37,7 @@ cJSON *fc_reasons(const FcModel *model, const GPtrArray *columns, size_t row, co
     g_autoptr(GArray) reasons = g_array_new(false, false, sizeof(Reason));
     cJSON *list = cJSON_CreateArray();
 
-    model->learner->explain(model->fitted, values, columns->len, effects);
+    fc_model_explain(model, values, effects);
     for (size_t i = 0; i < columns->len; i++) {
         Reason reason = {model->features[i], fc_column_number(columns->pdata[i], row),
                          fc_number_round(effects[i])};

@@ -77,30 +77,31 @@ static void find_independence(FcStopRule *rule, const FcDataset *dataset,
             rule->independence = step / 20.0;
 }
 
-bool fc_stop_rule_fit(FcModel *model, const FcDataset *dataset, FcForestSettings settings,
+bool fc_stop_rule_fit(FcModel *model, const FcDataset *dataset, const FcRecipe *recipe,
                       FcProgress progress, GError **error)
 {
     g_auto(FcPartition) folds = {0};
 
     if (!model->learner->is_calibrated || !dataset->meaning.is_by_trial)
         return true;
-    if (!fc_make_folds(dataset, FC_FOLDS_PROGRAM, settings.seed, &folds, NULL) ||
+    if (!fc_make_folds(dataset, FC_FOLDS_PROGRAM, recipe->seed, &folds, NULL) ||
         folds.n_parts < 3) {
         fc_partition_clear(&folds);
-        if (!fc_make_folds(dataset, FC_FOLDS_GROUPED, settings.seed, &folds, NULL) &&
-            !fc_make_folds(dataset, FC_FOLDS_STRATIFIED, settings.seed, &folds, error))
+        if (!fc_make_folds(dataset, FC_FOLDS_GROUPED, recipe->seed, &folds, NULL) &&
+            !fc_make_folds(dataset, FC_FOLDS_STRATIFIED, recipe->seed, &folds, error))
             return false;
     }
-    g_autofree double *probabilities =
-        fc_cross_validate(dataset, &folds, model->learner, settings, progress, error);
+    g_autofree double *probabilities = fc_cross_validate(dataset, &folds, recipe, progress, error);
     if (!probabilities)
         return false;
 
     model->stop_rule = g_new(FcStopRule, 1);
     find_cutoffs(model->stop_rule, dataset, probabilities);
     /* Held-out forecasts are off by their program's own rate, which the exponent would absorb. */
-    g_auto(FcMatrix) rows = fc_matrix_of(dataset->columns, dataset->view, model->medians, NULL);
-    model->learner->predict(model->fitted, &rows, probabilities);
+    g_autoptr(GPtrArray) columns =
+        fc_bind_columns(dataset->table, (const char *const *)model->features, "", NULL);
+    g_auto(FcMatrix) rows = fc_matrix_of(columns, dataset->view, model->medians);
+    fc_model_predict(model, &rows, probabilities);
     find_independence(model->stop_rule, dataset, probabilities);
     return true;
 }

@@ -6,7 +6,7 @@
 
 /* Gives a calibrated model of trials its stop rule, from forecasts of trials that were held out:
  * by program if there are three or more, and otherwise by group. Other models get none. */
-bool fc_stop_rule_fit(FcModel *model, const FcDataset *dataset, FcForestSettings settings,
+bool fc_stop_rule_fit(FcModel *model, const FcDataset *dataset, const FcRecipe *recipe,
                       FcProgress progress, GError **error);
 
 /* The probability below which stopping lost at most this share of the repairs still to come. */
