@@ -1,9 +1,9 @@
 #include "forest/study/evaluate.h"
 #include "cli/sources.h"
 
-static GPtrArray *choose_learners(const char *names, GError **error)
+static GPtrArray *choose_learners(const char *names, const FcDataset *dataset, GError **error)
 {
-    g_auto(GStrv) words = g_strsplit(names ? names : "forest", ",", -1);
+    g_auto(GStrv) words = g_strsplit(names ? names : fc_usual_learner(dataset)->name, ",", -1);
     g_autoptr(GPtrArray) learners = g_ptr_array_new();
 
     for (char **word = words; *word; word++) {
@@ -32,13 +32,14 @@ static void note_protocol(FcConsole *console, const FcDataset *dataset,
 static bool evaluate(const FcContext *context, FcOutput *forecasts, GError **error)
 {
     const FcOptions *options = context->options;
-    g_autoptr(GPtrArray) learners = choose_learners(options->learning.learner, error);
-    g_autoptr(FcTable) table = learners ? fc_read_table(options->arguments[0], error) : NULL;
+    g_autoptr(FcTable) table = fc_read_table(options->arguments[0], error);
     g_autoptr(FcDataset) dataset = table ? fc_choose_dataset(context, table, error) : NULL;
+    g_autoptr(GPtrArray) learners =
+        dataset ? choose_learners(options->learning.learner, dataset, error) : NULL;
     FcEvaluation evaluation = {learners, options->learning.recipe, options->learning.protocol,
                                options->at == FC_AT_UNSET ? NAN : (double)options->at};
 
-    if (!dataset)
+    if (!learners)
         return false;
     note_protocol(context->console, dataset, &evaluation);
     return fc_evaluate(dataset, &evaluation, fc_output_sink(context->output),

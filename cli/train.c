@@ -10,12 +10,15 @@ static bool run(const FcContext *context, GError **error)
 
     if (isatty(fileno(destination->stream)))
         return fc_fail(error, NULL, 0, "train needs a file for the model\nAdd -o MODEL.");
-    FcRecipe recipe = options->learning.recipe;
-    recipe.learner =
-        fc_learner_named(options->learning.learner ? options->learning.learner : "forest", error);
-    g_autoptr(FcTable) table = recipe.learner ? fc_read_table(options->arguments[0], error) : NULL;
+    g_autoptr(FcTable) table = fc_read_table(options->arguments[0], error);
     g_autoptr(FcDataset) dataset = table ? fc_choose_dataset(context, table, error) : NULL;
-    g_autoptr(FcModel) model = dataset ? fc_model_fit(dataset, &recipe, error) : NULL;
+    if (!dataset)
+        return false;
+
+    FcRecipe recipe = options->learning.recipe;
+    recipe.learner = options->learning.learner ? fc_learner_named(options->learning.learner, error)
+                                               : fc_usual_learner(dataset);
+    g_autoptr(FcModel) model = recipe.learner ? fc_model_fit(dataset, &recipe, error) : NULL;
     if (!model ||
         !fc_stop_rule_fit(model, dataset, &recipe, fc_console_progress(context->console), error))
         return false;

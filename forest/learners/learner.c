@@ -2,6 +2,11 @@
 
 static const FcLearner *const learners[] = {&fc_forest_learner, &fc_logistic_learner};
 
+const FcLearner *fc_usual_learner(G_GNUC_UNUSED const FcDataset *dataset)
+{
+    return &fc_forest_learner;
+}
+
 const FcLearner *fc_learner_named(const char *name, GError **error)
 {
     g_autoptr(GString) names = g_string_new(NULL);

@@ -3,7 +3,7 @@
 
 #include "corpus/diagnostic.h"
 #include "corpus/json.h"
-#include "forest/learners/recipe.h"
+#include "forest/learners/dataset.h"
 #include "forest/matrix.h"
 
 #include <math.h>
@@ -18,6 +18,12 @@ struct FcLearner {
 
     /* The training rows hold both labels. */
     void *(*fit)(const FcMatrix *training, const FcRecipe *recipe, GError **error);
+
+    /* In place of `fit`, for a learner that reads the rows' fields too. Its matrix is the view's
+     * rows, in order: filled in, but never selected, scaled or resampled. */
+    void *(*fit_rows)(const FcDataset *dataset, FcView view, const FcMatrix *training,
+                      const FcRecipe *recipe, GError **error);
+
     void (*predict)(const void *fitted, const FcMatrix *rows, double *probabilities);
 
     /* Optional: `fit` then `predict`, where the two together can be done for less. */
@@ -33,5 +39,8 @@ struct FcLearner {
 };
 
 extern const FcLearner fc_forest_learner, fc_logistic_learner;
+
+/* The one to use when none is named. */
+const FcLearner *fc_usual_learner(const FcDataset *dataset);
 
 const FcLearner *fc_learner_named(const char *name, GError **error);

@@ -29,7 +29,7 @@ FcModel *fc_model_fit(const FcDataset *dataset, const FcRecipe *recipe, GError *
     narrowed.columns = columns;
     g_auto(FcMatrix) training =
         fc_prepare(&narrowed, &settled, split, model->medians, &model->scaler);
-    model->fitted = model->learner->fit(&training, &settled, error);
+    model->fitted = fc_fit_prepared(&narrowed, &settled, split.training, &training, error);
     return model->fitted ? g_steal_pointer(&model) : NULL;
 }
 

@@ -84,9 +84,20 @@ FcMatrix fc_prepare(const FcDataset *dataset, const FcRecipe *recipe, FcSplit sp
     for (size_t i = 0; i < training.n_rows; i++)
         training.labels[i] =
             fc_dataset_label_at(dataset, split.training.rows[i], recipe->labelling, split.release);
+    *scaler = (FcScaler){0};
+    if (recipe->learner->fit_rows)
+        return training;
     *scaler = fit_scaler(&training, FC_OR(recipe->scaling, recipe->learner->usual_scaling));
     fc_scaler_apply(*scaler, &training);
     return training;
+}
+
+void *fc_fit_prepared(const FcDataset *dataset, const FcRecipe *recipe, FcView view,
+                      const FcMatrix *training, GError **error)
+{
+    const FcLearner *learner = recipe->learner;
+    return learner->fit_rows ? learner->fit_rows(dataset, view, training, recipe, error)
+                             : learner->fit(training, recipe, error);
 }
 
 static bool has_unknown(const FcColumn *column, FcView view)
@@ -135,7 +146,7 @@ bool fc_try_as_given(const FcDataset *dataset, const FcRecipe *recipe, FcSplit s
         learner->try_on(&rows.training, recipe, &rows.held_out, probabilities);
         return true;
     }
-    void *fitted = learner->fit(&rows.training, recipe, error);
+    void *fitted = fc_fit_prepared(dataset, recipe, split.training, &rows.training, error);
     if (!fitted)
         return false;
     learner->predict(fitted, &rows.held_out, probabilities);

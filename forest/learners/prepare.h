@@ -25,6 +25,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FcScaler, fc_scaler_clear)
 FcMatrix fc_prepare(const FcDataset *dataset, const FcRecipe *recipe, FcSplit split,
                     const double *medians, FcScaler *scaler);
 
+/* Fits the recipe's learner on what fc_prepare made of these rows. */
+void *fc_fit_prepared(const FcDataset *dataset, const FcRecipe *recipe, FcView view,
+                      const FcMatrix *training, GError **error);
+
 /* Both sides of a split. */
 typedef struct {
     FcMatrix training, held_out;
