@@ -64,8 +64,8 @@ static bool locate_in_files(const FcContext *context, FcParser *parser, char **p
             "a C file does not say how GenProg numbered it\n"
             "Add --numbering gapped for GenProg 3.1 and later, or dense for 2.0 to 3.0.");
     g_autoptr(FcIdMap) map = fc_idmap_of_sources(
-        files, g_str_equal(numbering, "dense") ? FC_NUMBERING_DENSE : FC_NUMBERING_GAPPED, parser,
-        diagnostics);
+        files, g_str_equal(numbering, "dense") ? FC_NUMBERING_DENSE : FC_NUMBERING_GAPPED,
+        FC_CIL_PATCHED, parser, diagnostics);
     return report(context, map, diagnostics, error) && show(context, map, edits, error);
 }
 
@@ -98,7 +98,7 @@ static bool locate_in_run(const FcContext *context, FcParser *parser, const char
                        fc_numbering_name(fc_numbering_of(log)));
 
     g_autoptr(FcDiagnostics) diagnostics = fc_diagnostics_new();
-    g_autoptr(GArray) files = fc_program_files(log);
+    g_autoptr(GArray) files = fc_program_files(log, NULL);
     g_autoptr(FcIdMap) map = fc_idmap_of_run(log, files, parser, diagnostics);
     return report(context, map, diagnostics, error) && show(context, map, edits, error);
 }

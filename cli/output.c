@@ -53,7 +53,8 @@ static void write_record(void *data, const FcRecord *record)
 {
     FcOutput *output = data;
 
-    fc_console_diagnose(output->console, record->diagnostics);
+    if (!output->withholds_diagnostics)
+        fc_console_diagnose(output->console, record->diagnostics);
     g_string_truncate(output->buffer, 0);
     if (output->format == FC_FORMAT_JSONL)
         fc_write_jsonl(output->buffer, record);

@@ -21,6 +21,7 @@ typedef struct {
     FcCsvWriter csv;
     FcGrid *grid;
     GString *buffer;
+    bool withholds_diagnostics; /* from the console: the command sums them up itself */
     size_t n_records, n_failures;
 } FcOutput;
 

@@ -44,6 +44,7 @@ bool fc_field_is_reserved(const char *name)
         "kind", "id", "status", "file", "function", "line", "first_id", "last_id",
         "change", "before", "after", "diagnostics", "message",
         "bug", "signature", "log", "search", "seed", "numbering", "counts", "repair", "seconds", "last_generation",
+        "id_2012", "label_source", "lacks",
         "label", "group", "program", "trial", "generation", "early_repair",
         "release", "commit", "known_release",
         "probability", "verdict", "learner",

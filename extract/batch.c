@@ -110,10 +110,7 @@ static FcRecord *new_row(const Bug *bug, const char *id, FcStatus status, const 
     fc_json_add_text(record->fields, "program", program);
     fc_json_add_text(record->fields, "group", bug->instance->group);
     fc_json_add_text(record->fields, "counts", fc_counting_name(options->counting));
-    fc_json_add_number(record->fields, "repair_budget", options->limits.budget);
-    fc_json_add_number(record->fields, "repair_seconds", outcome->seconds);
-    fc_json_add_number(record->fields, "repair_variants", outcome->variants);
-    fc_json_add_number(record->fields, "repair_generation", outcome->generation);
+    fc_add_repair_fields(record->fields, outcome, options->limits);
     return record;
 }
 
@@ -124,72 +121,22 @@ static void describe(const FcLog *log, const FcBatchOptions *options,
     fc_paper_describe(&evidence, options->counting, features, diagnostics);
 }
 
-static bool has_whole_population(const FcLog *log)
-{
-    return log->n_generations_done > 0 && !fc_log_is_early_repair(log);
-}
-
-/* The first trial with a whole initial population or, failing that, the one that says most. */
-static const FcLog *choose_trial(const Bug *bug)
-{
-    const FcLog *chosen = bug->reference ? bug->reference : bug->logs->pdata[0];
-
-    for (size_t i = 0; i < bug->logs->len; i++) {
-        const FcLog *log = bug->logs->pdata[i];
-        if (has_whole_population(log))
-            return log;
-        if (log->members->len > 0 && chosen->members->len == 0)
-            chosen = log;
-    }
-    return chosen;
-}
-
-/* Someone who starts the first trial and sees it repair at once asks for no forecast. To keep such
- * bugs because a later trial was slower would fill the table with easy ones. */
-static bool is_repaired_at_once(const Bug *bug)
-{
-    for (size_t i = 0; i < bug->logs->len; i++) {
-        const FcLog *log = bug->logs->pdata[i];
-        if (fc_log_is_early_repair(log) || has_whole_population(log))
-            return fc_log_is_early_repair(log);
-    }
-    return false;
-}
-
-static void explain_null_label(const Bug *bug, FcDiagnostics *diagnostics)
-{
-    for (size_t i = 0; i < bug->logs->len; i++) {
-        const FcLog *log = bug->logs->pdata[i];
-        if (log->status == FC_INCOMPLETE && log->text->len > 0) {
-            fc_diagnose(
-                diagnostics, log->path, log->n_lines,
-                "the log stops with no outcome, so the label is unknown\n"
-                "If the run was killed once its budget was spent, say when with --killed-after.");
-            return;
-        }
-    }
-}
-
 static FcRecord *instance_row(const Bug *bug, bool has_all_trials, const FcBatchOptions *options)
 {
-    FcOutcome outcome = fc_outcome_of((FcLog **)bug->logs->pdata, bug->logs->len, options->limits);
-    const FcLog *log = choose_trial(bug);
+    g_autoptr(FcDiagnostics) doubts = fc_diagnostics_new();
+    FcOutcome outcome = fc_outcome_of_bug(bug->logs, has_all_trials, options->limits, doubts);
+    FcRecord *record = new_row(bug, bug->id, outcome.status, &outcome, options);
+    const FcLog *log = fc_choose_trial(bug->logs);
     double features[FC_N_FEATURES];
 
-    if (!has_all_trials && outcome.label == 0)
-        outcome.label = NAN; /* the trial that could not be read may hold a repair */
-    FcRecord *record = new_row(bug, bug->id, outcome.status, &outcome, options);
-    fc_json_add_number(record->fields, "trials_ok", outcome.n_ended);
-    fc_json_add_number(record->fields, "trials_repaired", outcome.n_repaired);
-    cJSON_AddBoolToObject(record->fields, "early_repair", is_repaired_at_once(bug));
-    fc_json_add_number(record->fields, "generation", has_whole_population(log) ? 0 : NAN);
+    fc_add_trial_fields(record->fields, &outcome, bug->logs);
+    fc_json_add_number(record->fields, "generation", fc_has_whole_population(log) ? 0 : NAN);
     fc_json_add_text(record->fields, "log", log->path);
 
     fc_diagnostics_extend(record->diagnostics, log->diagnostics);
-    if (isnan(outcome.label))
-        explain_null_label(bug, record->diagnostics);
+    fc_diagnostics_extend(record->diagnostics, doubts);
     describe(log, options, features, record->diagnostics);
-    if (has_whole_population(log)) {
+    if (fc_has_whole_population(log)) {
         g_autoptr(FcSearch) search = fc_search_new(log);
         fc_search_describe(search, 0, features);
     }

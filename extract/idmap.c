@@ -17,6 +17,7 @@ static const FcProgramFile *file_at(const GArray *files, size_t position)
 static void clear_owner(void *owner)
 {
     g_array_unref(((FcOwner *)owner)->ids);
+    g_free(((FcOwner *)owner)->shape);
 }
 
 static FcIdMap *new_map(GPtrArray *units)
@@ -66,7 +67,7 @@ const char *fc_owner_file(const FcOwner *owner, FcPosition position)
  * has its ids already, from coverage.c, the statements take those in the same order. */
 static void number_owner(FcOwner *owner, FcNumbering numbering, int *next_id, GArray *places)
 {
-    g_autoptr(GArray) node_ids = fc_shape_number(owner->written->shape, numbering, next_id);
+    g_autoptr(GArray) node_ids = fc_shape_number(owner->shape, numbering, next_id);
     g_autoptr(FcIds) ids = fc_ids_new();
 
     for (size_t i = 0; i < node_ids->len; i++)
@@ -98,7 +99,7 @@ static bool was_seen(const FcFunction *function, Headers headers)
 
 /* `units` starts with one unit for each file. */
 static FcIdMap *number_sources(const GArray *files, GPtrArray *units, FcNumbering numbering,
-                               Headers headers)
+                               FcCil cil, Headers headers)
 {
     FcIdMap *map = new_map(units);
     int next_id = 1;
@@ -107,10 +108,12 @@ static FcIdMap *number_sources(const GArray *files, GPtrArray *units, FcNumberin
         const FcUnit *unit = units->pdata[i];
         for (size_t k = 0; k < unit->functions->len; k++) {
             const FcFunction *function = unit->functions->pdata[k];
-            FcOwner owner = {
-                .file = file_at(files, i), .name = function->name, .written = function};
             if (!was_seen(function, headers))
                 continue;
+            FcOwner owner = {.file = file_at(files, i),
+                             .name = function->name,
+                             .shape = fc_shape_in(function->shape, cil),
+                             .written = function};
             number_owner(&owner, numbering, &next_id, map->places);
             if (function->problem)
                 owner.written = NULL;
@@ -168,15 +171,15 @@ static bool report_errors(const GArray *files, const GPtrArray *units, bool with
     return diagnostics->len > before;
 }
 
-FcIdMap *fc_idmap_of_sources(const GArray *files, FcNumbering numbering, FcParser *parser,
-                             FcDiagnostics *diagnostics)
+FcIdMap *fc_idmap_of_sources(const GArray *files, FcNumbering numbering, FcCil cil,
+                             FcParser *parser, FcDiagnostics *diagnostics)
 {
     g_autoptr(GPtrArray) units = g_ptr_array_new_with_free_func(free_unit);
     bool has_all = parse_files(files, FC_PARSE_SOURCE, parser, units, diagnostics);
 
     if (report_errors(files, units, true, diagnostics) || !has_all)
         return NULL;
-    return number_sources(files, units, numbering, ALL_HEADERS);
+    return number_sources(files, units, numbering, cil, ALL_HEADERS);
 }
 
 /* The first file whose range of ids is not the log's, and the range that the map gives it. */
@@ -256,8 +259,10 @@ static FcIdMap *read_probes(const GArray *files, GPtrArray *units)
             const FcFunction *function = unit->functions->pdata[k];
             if (function->probes->len == 0)
                 continue;
-            FcOwner owner = {file_at(files, i), function->name, g_array_ref(function->probes), NULL,
-                             function};
+            FcOwner owner = {.file = file_at(files, i),
+                             .name = function->name,
+                             .ids = g_array_ref(function->probes),
+                             .instrumented = function};
             g_array_append_val(map->owners, owner);
         }
     }
@@ -266,12 +271,33 @@ static FcIdMap *read_probes(const GArray *files, GPtrArray *units)
     return map;
 }
 
+FcIdMap *fc_idmap_of_probes(const GArray *files, FcParser *parser, FcDiagnostics *diagnostics)
+{
+    g_autoptr(GPtrArray) units = g_ptr_array_new_with_free_func(free_unit);
+
+    g_ptr_array_set_size(units, (int)files->len);
+    return parse_files(files, FC_PARSE_INSTRUMENTED, parser, units, diagnostics)
+               ? read_probes(files, units)
+               : NULL;
+}
+
 /* CIL renames an `extern inline` function. */
 static const FcFunction *find_written(GHashTable *by_name, const char *name)
 {
     const char *suffix = strstr(name, "__extinline");
     g_autofree char *plain = g_strndup(name, suffix ? (size_t)(suffix - name) : strlen(name));
     return g_hash_table_lookup(by_name, plain);
+}
+
+/* The function's shape in the CIL that gives it `n` statements, or NULL. */
+static char *find_shape(const FcFunction *function, guint n)
+{
+    for (FcCil cil = FC_CIL_PATCHED; function && cil <= FC_CIL_RELEASED; cil++) {
+        g_autofree char *shape = fc_shape_in(function->shape, cil);
+        if (fc_shape_count_statements(shape) == (int)n)
+            return g_steal_pointer(&shape);
+    }
+    return NULL;
 }
 
 /* A function of the source is trusted only if it lowers to as many statements as it has probes. */
@@ -292,7 +318,8 @@ static void attach_source(FcIdMap *map, const FcProgramFile *file, const FcUnit 
 
         if (owner->file != file || (written && written->problem))
             continue;
-        if (n == (int)owner->ids->len) {
+        owner->shape = find_shape(written, owner->ids->len);
+        if (owner->shape) {
             owner->written = written;
             number_owner(owner, numbering, &next_id, map->places);
         } else if (!has_reported) {
@@ -326,15 +353,18 @@ static FcIdMap *map_from_coverage(const FcLog *log, const GArray *files, GPtrArr
 static FcIdMap *map_from_sources(const FcLog *log, const GArray *files, GPtrArray *units,
                                  FcDiagnostics *diagnostics)
 {
-    for (Headers headers = ALL_HEADERS;; headers++) {
-        g_autoptr(FcIdMap) map = number_sources(files, units, fc_numbering_of(log), headers);
-        if (agrees(map, log, files))
-            return g_steal_pointer(&map);
-        if (headers == NO_HEADERS) {
-            report_disagreement(map, log, files, FC_PARSE_SOURCE, diagnostics);
-            return NULL;
+    for (Headers headers = ALL_HEADERS; headers <= NO_HEADERS; headers++) {
+        for (FcCil cil = FC_CIL_PATCHED; cil <= FC_CIL_RELEASED; cil++) {
+            g_autoptr(FcIdMap) map =
+                number_sources(files, units, fc_numbering_of(log), cil, headers);
+            if (agrees(map, log, files))
+                return g_steal_pointer(&map);
         }
     }
+    g_autoptr(FcIdMap) map =
+        number_sources(files, units, fc_numbering_of(log), FC_CIL_PATCHED, NO_HEADERS);
+    report_disagreement(map, log, files, FC_PARSE_SOURCE, diagnostics);
+    return NULL;
 }
 
 static void report_missing_source(const FcLog *log, const GArray *files, FcDiagnostics *diagnostics)

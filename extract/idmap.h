@@ -10,6 +10,7 @@ typedef struct {
     const FcProgramFile *file;
     const char *name;
     FcIds *ids;
+    char *shape;               /* of `written`, as this run's CIL lowered it */
     const FcFunction *written; /* in the source; NULL if that is missing or not to be trusted */
     const FcFunction *instrumented; /* in coverage.c; NULL if the map was made without it */
 } FcOwner;
@@ -25,8 +26,11 @@ FcNumbering fc_numbering_of(const FcLog *log);
 
 /* Numbers the files, of FcProgramFile, as one program. The map borrows them.
  * NULL, with a diagnostic, if one does not parse cleanly. */
-FcIdMap *fc_idmap_of_sources(const GArray *files, FcNumbering numbering, FcParser *parser,
-                             FcDiagnostics *diagnostics);
+FcIdMap *fc_idmap_of_sources(const GArray *files, FcNumbering numbering, FcCil cil,
+                             FcParser *parser, FcDiagnostics *diagnostics);
+
+/* From the instrumented copies alone. NULL if any is missing. */
+FcIdMap *fc_idmap_of_probes(const GArray *files, FcParser *parser, FcDiagnostics *diagnostics);
 
 /* A run's map: from coverage.c where it exists, and otherwise by numbering the sources.
  * NULL, with a diagnostic, if neither agrees with the log. */

@@ -10,6 +10,7 @@ void fc_locate_functions(const FcIdMap *map, FcSink sink)
         const FcOwner *owner = fc_idmap_at(map, i);
         const FcIds *ids = owner->ids;
         g_autoptr(FcRecord) record = fc_record_new("function");
+        g_autoptr(GString) shape = g_string_new(owner->shape);
 
         fc_json_add_text(record->fields, "file", owner->file->name);
         fc_json_add_text(record->fields, "function", owner->name);
@@ -18,7 +19,8 @@ void fc_locate_functions(const FcIdMap *map, FcSink sink)
         fc_json_add_number(record->fields, "last_id",
                            ids->len > 0 ? (double)fc_ids_at(ids, ids->len - 1) : NAN);
         fc_json_add_number(record->fields, "statements", ids->len);
-        fc_json_add_text(record->fields, "shape", owner->written ? owner->written->shape : NULL);
+        g_string_replace(shape, "a", "", 0);
+        fc_json_add_text(record->fields, "shape", owner->written ? shape->str : NULL);
         sink.record(sink.data, record);
     }
 }

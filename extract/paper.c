@@ -43,16 +43,25 @@ static void warn_of_cache(const FcLog *log, FcDiagnostics *diagnostics)
 
 FcEvidence fc_evidence_gather(const FcLog *log, FcParser *parser, FcDiagnostics *diagnostics)
 {
+    return fc_evidence_gather_in(log, (FcSurroundings){0}, parser, diagnostics);
+}
+
+FcEvidence fc_evidence_gather_in(const FcLog *log, FcSurroundings surroundings, FcParser *parser,
+                                 FcDiagnostics *diagnostics)
+{
     FcEvidence evidence = {.log = log, .population = fc_population_of(log), .faults.count = NAN};
 
     if (!parser)
         return evidence;
     warn_of_cache(log, diagnostics);
-    evidence.files = fc_program_files(log);
+    evidence.files = fc_program_files(log, surroundings.home);
     if (!isnan(log->n_weighted))
         evidence.map = fc_idmap_of_run(log, evidence.files, parser, diagnostics);
-    evidence.faults = fc_faults_of(log, evidence.population.targets,
+    evidence.faults = fc_faults_of(log, surroundings.home, evidence.population.targets,
                                    evidence.map ? evidence.map->places : NULL, diagnostics);
+    if (!evidence.faults.ids)
+        evidence.faults = fc_faults_diagnosed(log, surroundings.home, surroundings.trials,
+                                              evidence.faults.count, diagnostics);
     if (evidence.map && log->members->len > 0)
         evidence.mutated = find_mutated(&evidence, diagnostics);
     return evidence;
@@ -187,7 +196,7 @@ static bool count_owner(const FcOwner *owner, FcCounting counting, int counts[FC
     if (counted && !counted->problem)
         memcpy(counts, counted->counts, sizeof counted->counts);
     else if (owner->written)
-        fc_shape_count(owner->written->shape, counts);
+        fc_shape_count(owner->shape, counts);
     else
         return false;
     return true;

@@ -17,6 +17,15 @@ typedef struct {
 
 /* With no parser, only the log is read, and L and S stay unknown. */
 FcEvidence fc_evidence_gather(const FcLog *log, FcParser *parser, FcDiagnostics *diagnostics);
+
+/* The same, for a log that has company elsewhere. Either member may be NULL. */
+typedef struct {
+    const char *home;        /* where the run was made */
+    const GPtrArray *trials; /* of FcLog: the bug's other logs */
+} FcSurroundings;
+
+FcEvidence fc_evidence_gather_in(const FcLog *log, FcSurroundings surroundings, FcParser *parser,
+                                 FcDiagnostics *diagnostics);
 void fc_evidence_clear(FcEvidence *evidence);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FcEvidence, fc_evidence_clear)
 

@@ -40,6 +40,18 @@ static bool take_trials(FcOptions *options, const char *value)
     return fc_option_int(value, 1, G_MAXINT, &options->runs.trials);
 }
 
+static bool take_benchmark(FcOptions *options, const char *value)
+{
+    return options->runs.is_benchmark = fc_option_is(value, "genprog105");
+}
+
+static bool take_labels(FcOptions *options, const char *value)
+{
+    return fc_option_text(&options->runs.labels, fc_option_is(value, "published") ? "published"
+                                                 : fc_option_is(value, "logs")    ? "logs"
+                                                                                  : "");
+}
+
 static const FcOption rows[] = {
     {"at:replay", 0, "GENERATION", take_at,
      "Replay the log as it stood after this generation; 0 is the initial population",
@@ -58,6 +70,10 @@ static const FcOption rows[] = {
      "How long the runs whose logs have no ending ran", FC_A_DURATION},
     {"trials", 0, "N", take_trials, "Read the N lowest seeds of each bug (default 10)",
      "a whole number from 1"},
+    {"benchmark", 0, "genprog105", take_benchmark,
+     "Give a row for each of this benchmark's bugs, from whatever is under DIR", NULL},
+    {"labels:source", 0, "published|logs", take_labels,
+     "With --benchmark: label by the published outcomes (default), or by the logs", NULL},
     {0},
 };
 

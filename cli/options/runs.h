@@ -8,4 +8,6 @@ typedef struct {
     const char *numbering;
     double budget, killed_after; /* NaN when not given */
     int trials;
+    bool is_benchmark;
+    const char *labels; /* "published", "logs", or NULL when not given */
 } FcRunChoices;

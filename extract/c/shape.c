@@ -5,6 +5,11 @@ const char *fc_numbering_name(FcNumbering numbering)
     return numbering == FC_NUMBERING_GAPPED ? "gapped" : "dense";
 }
 
+char *fc_shape_in(const char *shape, FcCil cil)
+{
+    return g_strdelimit(g_strdup(shape), "a", cil == FC_CIL_RELEASED ? 'A' : 'a');
+}
+
 static bool is_mutable(char node)
 {
     return g_ascii_isupper(node);
@@ -15,7 +20,8 @@ static void number_gapped(const char *shape, GArray *ids, int *next_id)
 {
     for (; *shape; shape++) {
         if (g_ascii_isalpha(*shape)) {
-            int id = (*next_id)++ * is_mutable(*shape);
+            int id = *next_id * is_mutable(*shape);
+            *next_id += *shape != 'a';
             g_array_append_val(ids, id);
         }
     }

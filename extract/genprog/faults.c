@@ -1,6 +1,8 @@
 #include "extract/genprog/faults.h"
 
 #include "corpus/number.h"
+#include "extract/genprog/diagnosis.h"
+#include "extract/genprog/population.h"
 #include "extract/genprog/program.h"
 #include "extract/source/file.h"
 
@@ -8,6 +10,7 @@
 
 typedef struct {
     const FcLog *log;
+    const char *home;
     const FcIds *targets;
     const char *scheme;
     double failing_weight; /* of a statement that only failing tests run */
@@ -50,10 +53,11 @@ static double count_from_log(const Localiser *localiser)
     return NAN;
 }
 
-static GString *read_named(const FcLog *log, const char *option, const char *fallback, char **path)
+static GString *read_named(const Localiser *localiser, const char *option, const char *fallback,
+                           char **path)
 {
-    g_autofree char *name = fc_settings_text(log->settings, option, fallback);
-    *path = fc_find_beside(log, name);
+    g_autofree char *name = fc_settings_text(localiser->log->settings, option, fallback);
+    *path = fc_find_beside(localiser->log, localiser->home, name);
     return *path ? fc_read_file(*path, NULL) : NULL;
 }
 
@@ -61,7 +65,7 @@ static GString *read_named(const FcLog *log, const char *option, const char *fal
 static FcIds *read_path(const Localiser *localiser, const char *option, const char *fallback,
                         char **path)
 {
-    g_autoptr(GString) text = read_named(localiser->log, option, fallback, path);
+    g_autoptr(GString) text = read_named(localiser, option, fallback, path);
     if (!text)
         return NULL;
 
@@ -317,7 +321,7 @@ static bool read_weights(const Localiser *localiser, const char *path, const GSt
 static FcFaults read_fault_file(const Localiser *localiser, const GArray *places)
 {
     g_autofree char *path = NULL;
-    g_autoptr(GString) text = read_named(localiser->log, "--fault-file", "", &path);
+    g_autoptr(GString) text = read_named(localiser, "--fault-file", "", &path);
     g_autoptr(GHashTable) weights = new_weights();
 
     if (!text || (scheme_is(localiser, "line") && !places) ||
@@ -341,11 +345,12 @@ static FcFaults suspect_all(const GArray *places)
     return faults_from(weights);
 }
 
-FcFaults fc_faults_of(const FcLog *log, const FcIds *targets, const GArray *places,
-                      FcDiagnostics *diagnostics)
+FcFaults fc_faults_of(const FcLog *log, const char *home, const FcIds *targets,
+                      const GArray *places, FcDiagnostics *diagnostics)
 {
     g_autofree char *scheme = fc_settings_text(log->settings, "--fault-scheme", "path");
     Localiser localiser = {log,
+                           home,
                            targets,
                            scheme,
                            fc_settings_number(log->settings, "--neg-weight", 1),
@@ -364,6 +369,36 @@ FcFaults fc_faults_of(const FcLog *log, const FcIds *targets, const GArray *plac
     else if (places)
         faults = suspect_all(places);
     return faults.ids ? faults : (FcFaults){.count = count};
+}
+
+FcFaults fc_faults_diagnosed(const FcLog *log, const char *home, const GPtrArray *trials,
+                             double count, FcDiagnostics *diagnostics)
+{
+    g_autofree char *scheme = fc_settings_text(log->settings, "--fault-scheme", "path");
+    g_autofree char *signature = fc_log_signature(log);
+    bool applies = g_str_equal(scheme, "path") && !isnan(count) && log->files->len > 0;
+    g_autofree char *path = applies ? fc_find_beside(log, home, FC_DIAGNOSIS_NAME) : NULL;
+    g_auto(FcDiagnosis) diagnosis = fc_diagnosis_read(path, diagnostics);
+
+    if (!diagnosis.ids)
+        return (FcFaults){.count = count};
+    fc_add_all_targets(log, diagnosis.ids);
+    for (size_t i = 0; trials && i < trials->len; i++) {
+        g_autofree char *other = fc_log_signature(trials->pdata[i]);
+        if (g_strcmp0(other, signature) == 0)
+            fc_add_all_targets(trials->pdata[i], diagnosis.ids);
+    }
+    fc_ids_settle(diagnosis.ids);
+    if (diagnosis.ids->len != count ||
+        diagnosis.last_id != g_array_index(log->files, FcLoggedFile, log->files->len - 1).last_id) {
+        report_stale(&(Localiser){.log = log, .diagnostics = diagnostics}, path,
+                     "Put the run's own coverage.path.neg beside the log.");
+        return (FcFaults){.count = count};
+    }
+    GHashTable *weights = new_weights();
+    for (size_t i = 0; i < diagnosis.ids->len; i++)
+        weigh(weights, fc_ids_at(diagnosis.ids, i), NAN);
+    return faults_from(weights);
 }
 
 void fc_faults_clear(FcFaults *faults)

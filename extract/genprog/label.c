@@ -62,3 +62,70 @@ FcOutcome fc_outcome_of(FcLog *const *logs, size_t n_logs, FcLimits limits)
     outcome.label = finding == IN_TIME ? 1 : finding == NOT_IN_TIME ? 0 : NAN;
     return outcome;
 }
+
+FcOutcome fc_outcome_of_bug(const GPtrArray *logs, bool has_all_trials, FcLimits limits,
+                            FcDiagnostics *diagnostics)
+{
+    FcOutcome outcome = fc_outcome_of((FcLog **)logs->pdata, logs->len, limits);
+
+    if (!has_all_trials && outcome.label == 0)
+        outcome.label = NAN; /* the trial that could not be read may hold a repair */
+    for (size_t i = 0; isnan(outcome.label) && i < logs->len; i++) {
+        const FcLog *log = logs->pdata[i];
+        if (log->status == FC_INCOMPLETE && log->text->len > 0) {
+            fc_diagnose(
+                diagnostics, log->path, log->n_lines,
+                "the log stops with no outcome, so the label is unknown\n"
+                "If the run was killed once its budget was spent, say when with --killed-after.");
+            break;
+        }
+    }
+    return outcome;
+}
+
+void fc_add_repair_fields(cJSON *fields, const FcOutcome *outcome, FcLimits limits)
+{
+    fc_json_add_number(fields, "repair_budget", limits.budget);
+    fc_json_add_number(fields, "repair_seconds", outcome->seconds);
+    fc_json_add_number(fields, "repair_variants", outcome->variants);
+    fc_json_add_number(fields, "repair_generation", outcome->generation);
+}
+
+bool fc_has_whole_population(const FcLog *log)
+{
+    return log->n_generations_done > 0 && !fc_log_is_early_repair(log);
+}
+
+/* Someone who starts the first trial and sees it repair at once asks for no forecast. To keep such
+ * bugs because a later trial was slower would fill the table with easy ones. */
+static bool is_repaired_at_once(const GPtrArray *logs)
+{
+    for (size_t i = 0; i < logs->len; i++) {
+        const FcLog *log = logs->pdata[i];
+        if (fc_log_is_early_repair(log) || fc_has_whole_population(log))
+            return fc_log_is_early_repair(log);
+    }
+    return false;
+}
+
+void fc_add_trial_fields(cJSON *fields, const FcOutcome *outcome, const GPtrArray *logs)
+{
+    fc_json_add_number(fields, "trials_ok", outcome->n_ended);
+    fc_json_add_number(fields, "trials_repaired", outcome->n_repaired);
+    cJSON_AddBoolToObject(fields, "early_repair", is_repaired_at_once(logs));
+}
+
+const FcLog *fc_choose_trial(const GPtrArray *logs)
+{
+    const FcLog *chosen = logs->pdata[0];
+
+    for (size_t i = 0; i < logs->len; i++) {
+        const FcLog *log = logs->pdata[i];
+        if (fc_has_whole_population(log))
+            return log;
+        if ((log->members->len > 0 && chosen->members->len == 0) ||
+            (!isnan(log->n_statements) && isnan(chosen->n_statements)))
+            chosen = log;
+    }
+    return chosen;
+}

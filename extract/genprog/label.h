@@ -1,6 +1,7 @@
 /* Whether a bug's trials repaired it in time. */
 #pragma once
 
+#include "corpus/json.h"
 #include "extract/genprog/log.h"
 
 /* In seconds; NaN where the user gave none. */
@@ -18,3 +19,18 @@ typedef struct {
 } FcOutcome;
 
 FcOutcome fc_outcome_of(FcLog *const *logs, size_t n_logs, FcLimits limits);
+
+/* The same for all the trials of a bug, with a diagnostic if one leaves the label open. */
+FcOutcome fc_outcome_of_bug(const GPtrArray *logs, bool has_all_trials, FcLimits limits,
+                            FcDiagnostics *diagnostics);
+
+/* The fields that start `repair_`; and those of a bug alone, which start `trials_`, with
+ * `early_repair`. */
+void fc_add_repair_fields(cJSON *fields, const FcOutcome *outcome, FcLimits limits);
+void fc_add_trial_fields(cJSON *fields, const FcOutcome *outcome, const GPtrArray *logs);
+
+bool fc_has_whole_population(const FcLog *log);
+
+/* The trial that gives a bug its features: the first with a whole initial population or, failing
+ * that, the one that says most. */
+const FcLog *fc_choose_trial(const GPtrArray *logs);

@@ -36,3 +36,18 @@ void fc_population_clear(FcPopulation *population)
     g_array_unref(population->mutated);
     g_array_unref(population->targets);
 }
+
+/* variant = tab fitness name */
+void fc_add_all_targets(const FcLog *log, FcIds *targets)
+{
+    FcLines lines = {.rest = fc_span_of(log->text)};
+
+    for (FcSpan line; fc_lines_next(&lines, &line);) {
+        if (!fc_span_skip(&line, "\t"))
+            continue;
+        fc_span_take_word(&line);
+        for (FcEdit edit; fc_edit_take(&line, &edit);)
+            if (edit.n_mutated > 0)
+                fc_ids_add(targets, edit.ids[0]);
+    }
+}

@@ -16,3 +16,6 @@ typedef struct {
 FcPopulation fc_population_of(const FcLog *log);
 void fc_population_clear(FcPopulation *population);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FcPopulation, fc_population_clear)
+
+/* Adds the first operand of every edit in the log, of any generation, and does not settle. */
+void fc_add_all_targets(const FcLog *log, FcIds *targets);

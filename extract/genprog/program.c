@@ -18,10 +18,11 @@ static char *find_tail(const char *folder, const char *name)
     return path;
 }
 
-char *fc_find_beside(const FcLog *log, const char *name)
+char *fc_find_beside(const FcLog *log, const char *home, const char *name)
 {
     g_autofree char *folder = g_path_get_dirname(log->path);
-    return find_tail(folder, name);
+    char *path = find_tail(folder, name);
+    return path || !home ? path : find_tail(home, name);
 }
 
 static bool is_genprog_output(const char *name)
@@ -65,9 +66,9 @@ static void add_file(GArray *files, const char *name, int first_id, int last_id,
     g_array_append_val(files, file);
 }
 
-static void add_manifest(GArray *files, const FcLog *log, const char *name)
+static void add_manifest(GArray *files, const FcLog *log, const char *home, const char *name)
 {
-    g_autofree char *path = fc_find_beside(log, name);
+    g_autofree char *path = fc_find_beside(log, home, name);
     g_autoptr(GString) text = path ? fc_read_file(path, NULL) : NULL;
 
     if (!text)
@@ -80,15 +81,17 @@ static void add_manifest(GArray *files, const FcLog *log, const char *name)
     }
 }
 
-static void locate_file(FcProgramFile *file, const FcLog *log, bool has_manifest)
+static void locate_file(FcProgramFile *file, const FcLog *log, const char *home, bool has_manifest)
 {
-    g_autofree char *folder = g_path_get_dirname(log->path);
+    g_autofree char *folder = home ? g_strdup(home) : g_path_get_dirname(log->path);
     g_autofree char *prefix = fc_settings_text(log->settings, "--prefix", ".");
     g_autofree char *prefixed = g_build_filename(prefix, file->name, NULL);
     g_autofree char *instrumented = g_build_filename("coverage", file->name, NULL);
 
     file->expected = fc_path_in(".", has_manifest ? prefixed : file->name);
-    file->source = existing_file(folder, file->name);
+    file->source = home ? existing_file(folder, file->expected) : NULL;
+    if (!file->source)
+        file->source = existing_file(folder, file->name);
     if (!file->source)
         file->source = find_tail(folder, file->expected);
     if (!file->source && !has_manifest)
@@ -122,7 +125,7 @@ GArray *fc_program_files_at(const char *const *paths, const char *const *names)
     return files;
 }
 
-GArray *fc_program_files(const FcLog *log)
+GArray *fc_program_files(const FcLog *log, const char *home)
 {
     GArray *files = new_files();
     g_autofree char *program = fc_settings_text(log->settings, "--program", "");
@@ -134,11 +137,11 @@ GArray *fc_program_files(const FcLog *log)
         add_file(files, file->name, file->first_id, file->last_id, file->line);
     }
     if (files->len == 0 && has_manifest)
-        add_manifest(files, log, program);
+        add_manifest(files, log, home, program);
     else if (files->len == 0 && program[0])
         add_file(files, program, 0, 0, 0);
 
     for (size_t i = 0; i < files->len; i++)
-        locate_file(&g_array_index(files, FcProgramFile, i), log, has_manifest);
+        locate_file(&g_array_index(files, FcProgramFile, i), log, home, has_manifest);
     return files;
 }

@@ -12,11 +12,12 @@ typedef struct {
     int line;              /* of the log */
 } FcProgramFile;
 
-/* The program's files, of FcProgramFile, in id order. */
-GArray *fc_program_files(const FcLog *log);
+/* The program's files, of FcProgramFile, in id order. Here and below, `home` is where the run was
+ * made if its log has been moved away from there, and otherwise NULL. */
+GArray *fc_program_files(const FcLog *log, const char *home);
 
 /* Files that belong to no run. `names` says what to call them. */
 GArray *fc_program_files_at(const char *const *paths, const char *const *names);
 
-/* A file that the log names: as it stands, or else beside the log. NULL if absent. */
-char *fc_find_beside(const FcLog *log, const char *name);
+/* A file that the log names: as it stands, beside the log, or in `home`. NULL if absent. */
+char *fc_find_beside(const FcLog *log, const char *home, const char *name);

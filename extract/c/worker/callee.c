@@ -94,6 +94,14 @@ static bool stands_before_name(CXCursor attribute, CXCursor declaration)
     return clang_File_isEqual(file, own_file) && offset >= start && offset < name_offset;
 }
 
+bool fc_calls_gnu_inline(const FcSyntax *call)
+{
+    g_autoptr(GHashTable) names = new_names();
+
+    collect_attributes(find_declaration(call), stands_before_name, names);
+    return g_hash_table_contains(names, "gnu_inline");
+}
+
 /* CIL reads an attribute before the name, or anywhere in a typedef, as part of the type, unless
  * it knows better. */
 static bool joins_type(CXCursor attribute, CXCursor declaration)

@@ -67,9 +67,11 @@ bool fc_chunk_has_label(FcChunk chunk)
 static bool may_be_copied(FcChunk chunk)
 {
     int n = 0;
-    for (const FcNode *node = chunk.first; node; node = node->next)
-        if (++n > MAX_COPIED_NODES || node->has_label || count_lists(node->kind) > 0)
+    for (const FcNode *node = chunk.first; node; node = node->next) {
+        n += node->kind != 'a';
+        if (n > MAX_COPIED_NODES || node->has_label || count_lists(node->kind) > 0)
             return false;
+    }
     return true;
 }
 

@@ -154,7 +154,8 @@ static FcLowered lower_call(FcLowering *lowering, const FcSyntax *call, FcUse us
     if (use.fate == FC_DROPPED || fc_syntax_type(call).kind == CXType_Void)
         nodes.last->never_returns = fc_call_never_returns(call);
     if (use.fate == FC_STORED && fc_call_fits(call, use.target))
-        return just(nodes);
+        return just(fc_calls_gnu_inline(call) ? fc_chunk_then(&lowering->arena, nodes, 'a')
+                                              : nodes);
     return deliver(lowering, just(nodes), use);
 }
 
