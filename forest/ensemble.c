@@ -1,6 +1,5 @@
 #include "forest/ensemble.h"
 
-#include "forest/grow.h"
 #include "forest/random.h"
 
 enum { BALANCED_FORESTS = 100, TREES_PER_TASK = 10 };
@@ -10,6 +9,7 @@ typedef struct {
     const FcEnsemble *ensemble; /* without `trees`, none are kept */
     const FcRanks *ranks;       /* NULL if they are grown already */
     const FcMatrix *rows;       /* to score; may have none */
+    FcTreeLimits limits;
 } Pass;
 
 /* One thread's part in a pass. */
@@ -68,7 +68,7 @@ static Hand new_hand(const Pass *pass)
                  .total = g_new0(uint64_t, pass->rows->n_rows)};
 
     if (pass->ranks) {
-        hand.grower = fc_grower_new(pass->ranks);
+        hand.grower = fc_grower_new(pass->ranks, pass->limits);
         hand.sample = g_new(uint32_t, pass->ranks->matrix->n_rows);
         for (; hand.n_sample < pass->ranks->matrix->n_rows; hand.n_sample++)
             hand.sample[hand.n_sample] = hand.n_sample;
@@ -163,13 +163,13 @@ FcEnsemble *fc_ensemble_fit(const FcMatrix *training, FcForestSettings settings)
         fc_ensemble_new(count_forests(training, settings), settings.n_trees, settings.seed);
     g_autoptr(FcRanks) ranks = fc_ranks_new(training);
 
-    run_pass(&(Pass){ensemble, ranks, &(FcMatrix){0}}, NULL);
+    run_pass(&(Pass){ensemble, ranks, &(FcMatrix){0}, settings.limits}, NULL);
     return ensemble;
 }
 
 void fc_ensemble_predict(const FcEnsemble *ensemble, const FcMatrix *rows, double *probabilities)
 {
-    run_pass(&(Pass){ensemble, NULL, rows}, probabilities);
+    run_pass(&(Pass){ensemble, NULL, rows, {0}}, probabilities);
 }
 
 void fc_ensemble_try(const FcMatrix *training, FcForestSettings settings, const FcMatrix *rows,
@@ -179,7 +179,7 @@ void fc_ensemble_try(const FcMatrix *training, FcForestSettings settings, const 
                            NULL};
     g_autoptr(FcRanks) ranks = fc_ranks_new(training);
 
-    run_pass(&(Pass){&ensemble, ranks, rows}, probabilities);
+    run_pass(&(Pass){&ensemble, ranks, rows, settings.limits}, probabilities);
 }
 
 void fc_ensemble_explain(const FcEnsemble *ensemble, const float *row, size_t n_columns,

@@ -3,12 +3,13 @@
  * probability is the share of their votes. */
 #pragma once
 
-#include "forest/tree.h"
+#include "forest/grow.h"
 
 typedef struct {
     uint32_t n_trees; /* in each forest */
     bool balances;    /* false for one forest whatever the classes */
     uint64_t seed;
+    FcTreeLimits limits;
 } FcForestSettings;
 
 typedef struct {

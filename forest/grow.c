@@ -3,9 +3,8 @@
  * the node rather than the number of levels. */
 #include "forest/grow.h"
 
+#include "forest/lanes.h"
 #include "forest/random.h"
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 /* Rows in the lower half, and the positive ones among them in the upper, added in one go. */
 typedef uint64_t Tally;
@@ -16,7 +15,7 @@ typedef uint64_t Sample;
 enum { ROW_SHIFT = 40, WORD_BITS = 64, BANKS = 4, MIN_BANKED_SAMPLES = 32 };
 
 typedef struct {
-    uint32_t node;
+    uint32_t node, depth;
     uint32_t first, end; /* of the samples */
     Tally tally;
     uint64_t constant; /* which of the first 64 columns have one value here */
@@ -29,7 +28,7 @@ typedef struct {
 
 struct FcGrower {
     const FcRanks *ranks;
-    uint32_t n_columns, n_candidates;
+    uint32_t n_columns, n_candidates, max_depth;
     uint32_t *columns; /* shuffled as candidates are drawn */
     uint8_t *draws;
     Sample *samples, *spare;
@@ -40,7 +39,7 @@ struct FcGrower {
     FcTreeNode *nodes;
 };
 
-FcGrower *fc_grower_new(const FcRanks *ranks)
+FcGrower *fc_grower_new(const FcRanks *ranks, FcTreeLimits limits)
 {
     size_t n_rows = ranks->matrix->n_rows, n_words = ranks->max_levels / WORD_BITS + 1;
     FcGrower *grower = g_new(FcGrower, 1);
@@ -48,7 +47,9 @@ FcGrower *fc_grower_new(const FcRanks *ranks)
     *grower = (FcGrower){
         .ranks = ranks,
         .n_columns = (uint32_t)ranks->matrix->n_columns,
-        .n_candidates = g_bit_storage(ranks->matrix->n_columns),
+        .n_candidates =
+            limits.n_candidates > 0 ? limits.n_candidates : g_bit_storage(ranks->matrix->n_columns),
+        .max_depth = limits.max_depth > 0 ? limits.max_depth : UINT32_MAX,
         .columns = g_new(uint32_t, ranks->matrix->n_columns),
         .draws = g_new(uint8_t, n_rows),
         .samples = g_new(Sample, n_rows + 1),
@@ -133,7 +134,7 @@ typedef struct {
 } Sweep;
 
 /* The cut after the last rank leaves one side empty and so gains nothing. It needs no test. */
-ALWAYS_INLINE void sweep_word(Sweep *sweep, uint64_t word, uint32_t first_rank)
+FC_ALWAYS_INLINE void sweep_word(Sweep *sweep, uint64_t word, uint32_t first_rank)
 {
     for (; word; word &= word - 1) {
         uint32_t rank = first_rank + (uint32_t)__builtin_ctzll(word);
@@ -148,7 +149,7 @@ ALWAYS_INLINE void sweep_word(Sweep *sweep, uint64_t word, uint32_t first_rank)
     }
 }
 
-ALWAYS_INLINE void merge_banks(Tally *counters, uint64_t met)
+FC_ALWAYS_INLINE void merge_banks(Tally *counters, uint64_t met)
 {
     for (; met; met &= met - 1) {
         Tally *counter = &counters[__builtin_ctzll(met)];
@@ -162,8 +163,8 @@ ALWAYS_INLINE void merge_banks(Tally *counters, uint64_t met)
 /* Up to 64 levels: the bitmap is one register. Neighbouring rows often share a rank, and an
  * addition must wait for the last one to the same counter, so a large node takes turns among
  * several banks of counters. */
-ALWAYS_INLINE void sweep_few_levels(const FcGrower *grower, const uint8_t *ranks, const Task *task,
-                                    Sweep *sweep)
+FC_ALWAYS_INLINE void sweep_few_levels(const FcGrower *grower, const uint8_t *ranks,
+                                       const Task *task, Sweep *sweep)
 {
     const Sample *sample = grower->samples + task->first, *end = grower->samples + task->end;
     Tally *restrict counters = sweep->counters;
@@ -188,8 +189,8 @@ ALWAYS_INLINE void sweep_few_levels(const FcGrower *grower, const uint8_t *ranks
     sweep_word(sweep, met, 0);
 }
 
-ALWAYS_INLINE void sweep_many_levels(const FcGrower *grower, const FcRankedColumn *column,
-                                     unsigned width, const Task *task, Sweep *sweep)
+FC_ALWAYS_INLINE void sweep_many_levels(const FcGrower *grower, const FcRankedColumn *column,
+                                        unsigned width, const Task *task, Sweep *sweep)
 {
     const Sample *samples = grower->samples;
     const void *ranks = column->ranks;
@@ -220,8 +221,8 @@ ALWAYS_INLINE void sweep_many_levels(const FcGrower *grower, const FcRankedColum
 }
 
 /* Improves `best` if the column can. Returns how many values it has in the node. */
-ALWAYS_INLINE uint32_t try_column(const FcGrower *grower, const Task *task, uint32_t position,
-                                  Split *best)
+FC_ALWAYS_INLINE uint32_t try_column(const FcGrower *grower, const Task *task, uint32_t position,
+                                     Split *best)
 {
     const FcRankedColumn *column = &grower->ranks->columns[position];
     Sweep sweep = {grower->ranks->n_log_n, grower->counters, 0, task->tally,
@@ -260,8 +261,8 @@ static bool find_split(FcGrower *grower, Task *task, FcRandom *random, Split *be
 
 /* Parts the samples, keeping their order, without a branch. Returns the lowest rank on the right.
  */
-ALWAYS_INLINE uint32_t part_samples(const FcGrower *grower, const void *ranks, unsigned width,
-                                    uint32_t cut, Task *left, Task *right)
+FC_ALWAYS_INLINE uint32_t part_samples(const FcGrower *grower, const void *ranks, unsigned width,
+                                       uint32_t cut, Task *left, Task *right)
 {
     Sample *restrict samples = grower->samples, *restrict spare = grower->spare;
     uint32_t n_left = left->first, n_right = 0, nearest = UINT32_MAX;
@@ -291,17 +292,15 @@ static float apply_split(const FcGrower *grower, Split split, Task *left, Task *
         column->width == 1   ? part_samples(grower, column->ranks, 1, split.rank, left, right)
         : column->width == 2 ? part_samples(grower, column->ranks, 2, split.rank, left, right)
                              : part_samples(grower, column->ranks, 4, split.rank, left, right);
-    float below = column->levels[split.rank], above = column->levels[next];
-    float middle = (float)(((double)below + (double)above) / 2);
-    return middle < above ? middle : below;
+    return fc_threshold_between(column->levels[split.rank], column->levels[next]);
 }
 
-/* Makes the task's node a leaf. Returns whether it holds both classes, and so may be split. */
+/* Makes the task's node a leaf. Returns whether it may be split. */
 static bool plant(const FcGrower *grower, const Task *task)
 {
     uint32_t n = rows_of(task->tally), p = positives_of(task->tally);
     grower->nodes[task->node] = fc_leaf(task->node, (float)p / (float)n);
-    return (p > 0) & (p < n);
+    return (p > 0) & (p < n) & (task->depth < grower->max_depth);
 }
 
 FcTree fc_grow(FcGrower *grower, const uint32_t *rows, uint32_t n_rows, uint64_t seed)
@@ -321,6 +320,7 @@ FcTree fc_grow(FcGrower *grower, const uint32_t *rows, uint32_t n_rows, uint64_t
         if (!find_split(grower, &left, &random, &split))
             continue;
 
+        left.depth++;
         Task right = left;
         node->threshold = apply_split(grower, split, &left, &right);
         node->column = split.column;

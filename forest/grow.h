@@ -5,10 +5,15 @@
 #include "forest/ranks.h"
 #include "forest/tree.h"
 
+/* Departures from that, where they are not 0. */
+typedef struct {
+    uint32_t n_candidates, max_depth;
+} FcTreeLimits;
+
 /* One thread's working memory, used again for each tree. */
 typedef struct FcGrower FcGrower;
 
-FcGrower *fc_grower_new(const FcRanks *ranks);
+FcGrower *fc_grower_new(const FcRanks *ranks, FcTreeLimits limits);
 void fc_grower_free(FcGrower *grower);
 
 /* Grows a tree on a bootstrap sample of `rows`. It is lent until the next call. */

@@ -1,6 +1,7 @@
 /* What a learner sees: rows with no unknown values, in single precision. */
 #pragma once
 
+#include <float.h>
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -16,6 +17,11 @@ typedef struct {
 static inline const float *fc_matrix_row(const FcMatrix *matrix, size_t row)
 {
     return matrix->values + row * matrix->n_columns;
+}
+
+static inline float fc_narrow(double value)
+{
+    return (float)CLAMP(value, -(double)FLT_MAX, (double)FLT_MAX);
 }
 
 static inline void fc_matrix_clear(FcMatrix *matrix)

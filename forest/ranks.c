@@ -99,3 +99,16 @@ void fc_ranks_free(FcRanks *ranks)
     g_free(ranks->n_log_n);
     g_free(ranks);
 }
+
+uint32_t fc_count_below(const float *values, uint32_t n, float value)
+{
+    uint32_t low = 0;
+    while (low < n) {
+        uint32_t middle = low + (n - low) / 2;
+        if (values[middle] < value)
+            low = middle + 1;
+        else
+            n = middle;
+    }
+    return low;
+}

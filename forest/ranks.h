@@ -23,6 +23,9 @@ FcRanks *fc_ranks_new(const FcMatrix *matrix);
 void fc_ranks_free(FcRanks *ranks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcRanks, fc_ranks_free)
 
+/* How many of the ascending values are below this one. */
+uint32_t fc_count_below(const float *values, uint32_t n, float value);
+
 /* Where `width` is a constant, this is one load. */
 static inline uint32_t fc_rank_at(const void *ranks, unsigned width, size_t row)
 {

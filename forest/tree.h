@@ -27,6 +27,13 @@ static inline FcTreeNode fc_leaf(uint32_t position, float share)
     return (FcTreeNode){INFINITY, 0, position, share};
 }
 
+/* Midway between two values, unless rounding would send the upper one left. */
+static inline float fc_threshold_between(float below, float above)
+{
+    float middle = (float)(((double)below + (double)above) / 2);
+    return middle < above ? middle : below;
+}
+
 /* Adds the share of each row's leaf to `sums`. */
 void fc_tree_score(FcTree tree, const FcMatrix *rows, uint64_t *sums);
 

@@ -1,6 +1,8 @@
 #include "forest/learners/learner.h"
 
-static const FcLearner *const learners[] = {&fc_forest_learner, &fc_logistic_learner};
+static const FcLearner *const learners[] = {
+    &fc_forest_learner, &fc_j48_learner,   &fc_cart_learner, &fc_logistic_learner,
+    &fc_svm_learner,    &fc_kstar_learner, &fc_bayes_learner};
 
 const FcLearner *fc_usual_learner(G_GNUC_UNUSED const FcDataset *dataset)
 {

@@ -14,6 +14,8 @@ struct FcLearner {
     /* Its probabilities can be read as rates, and it is cheap enough to refit for a stop rule. */
     bool is_calibrated;
 
+    bool is_parallel;        /* one fit keeps every core busy */
+    bool is_slow_to_explain; /* it costs a forecast for each column */
     FcScaling usual_scaling;
 
     /* The training rows hold both labels. */
@@ -38,7 +40,13 @@ struct FcLearner {
     void (*free)(void *fitted);
 };
 
-extern const FcLearner fc_forest_learner, fc_logistic_learner;
+extern const FcLearner fc_forest_learner, fc_j48_learner, fc_cart_learner, fc_logistic_learner,
+    fc_svm_learner, fc_kstar_learner, fc_bayes_learner;
+
+static inline double fc_chance_of(double log_odds)
+{
+    return 1 / (1 + exp(-log_odds));
+}
 
 /* The one to use when none is named. */
 const FcLearner *fc_usual_learner(const FcDataset *dataset);

@@ -5,8 +5,8 @@
  * A value is first held within its training range, beyond which a straight line is a guess.
  */
 #include "forest/learners/learner.h"
+#include "forest/learners/library.h"
 
-#include <dlfcn.h>
 #include <linear.h>
 
 /* LIBLINEAR penalises the intercept too, but hardly so when its constant column is this large. */
@@ -35,32 +35,6 @@ static void release(void *fitted)
     g_free(logistic);
 }
 
-/* LIBLINEAR brings BLAS and the C++ library, which would double the time of a forecast. So it is
- * loaded only to fit. */
-typedef struct {
-    struct model *(*train)(const struct problem *, const struct parameter *);
-    void (*free_model)(struct model **);
-    void (*set_printer)(void (*)(const char *));
-} Liblinear;
-
-static bool open_liblinear(Liblinear *liblinear, GError **error)
-{
-    void *library = dlopen(FC_LIBLINEAR, RTLD_NOW);
-    if (!library)
-        return fc_fail(error, NULL, 0,
-                       "cannot load LIBLINEAR: %s\nInstall it, or use another --learner.",
-                       dlerror());
-
-    *(void **)&liblinear->train = dlsym(library, "train");
-    *(void **)&liblinear->free_model = dlsym(library, "free_and_destroy_model");
-    *(void **)&liblinear->set_printer = dlsym(library, "set_print_string_function");
-    return true;
-}
-
-static void print_nothing(G_GNUC_UNUSED const char *text)
-{
-}
-
 /* Sets each column's range and mean, and as its weight the factor that gives it a deviation of 1.
  */
 static void standardise(Logistic *logistic, const FcMatrix *training)
@@ -85,9 +59,11 @@ static double effect_of(const Logistic *logistic, const float *row, size_t colum
 static void *fit(const FcMatrix *training, const FcRecipe *recipe, GError **error)
 {
     size_t n_rows = training->n_rows, n_columns = training->n_columns;
-    Liblinear liblinear = {0};
-    if (!open_liblinear(&liblinear, error))
+    void *library = fc_open_library(FC_LIBLINEAR, "set_print_string_function", error);
+    if (!library)
         return NULL;
+    FC_IMPORT(library, train);
+    FC_IMPORT(library, free_and_destroy_model);
 
     Logistic *logistic = new_logistic(n_columns);
     g_autofree struct feature_node *cells = g_new(struct feature_node, n_rows * (n_columns + 2));
@@ -107,8 +83,7 @@ static void *fit(const FcMatrix *training, const FcRecipe *recipe, GError **erro
 
     struct problem problem = {
         .l = (int)n_rows, .n = (int)n_columns + 1, .y = labels, .x = rows, .bias = BIAS};
-    liblinear.set_printer(print_nothing);
-    struct model *model = liblinear.train(
+    struct model *model = imported_train(
         &problem,
         &(struct parameter){.solver_type = L2R_LR, .eps = 1e-6, .C = FC_OR(recipe->cost, 1)});
 
@@ -117,7 +92,7 @@ static void *fit(const FcMatrix *training, const FcRecipe *recipe, GError **erro
     for (size_t column = 0; column < n_columns; column++)
         logistic->weights[column] *= sign * model->w[column];
     logistic->intercept = sign * model->w[n_columns] * BIAS;
-    liblinear.free_model(&model);
+    imported_free_and_destroy_model(&model);
     return logistic;
 }
 
@@ -129,7 +104,7 @@ static void predict_rows(const void *fitted, const FcMatrix *rows, double *proba
         double log_odds = logistic->intercept;
         for (size_t column = 0; column < rows->n_columns; column++)
             log_odds += effect_of(logistic, fc_matrix_row(rows, row), column);
-        probabilities[row] = 1 / (1 + exp(-log_odds));
+        probabilities[row] = fc_chance_of(log_odds);
     }
 }
 

@@ -3,8 +3,6 @@
 #include "corpus/number.h"
 #include "forest/learners/learner.h"
 
-#include <float.h>
-
 double fc_median(const FcColumn *column, FcView view)
 {
     g_autofree double *known = g_new(double, view.n);
@@ -19,16 +17,11 @@ double fc_median(const FcColumn *column, FcView view)
     return known[(n - 1) / 2] / 2 + known[n / 2] / 2;
 }
 
-static float narrow(double value)
-{
-    return (float)CLAMP(value, -(double)FLT_MAX, (double)FLT_MAX);
-}
-
 void fc_fill_row(const GPtrArray *columns, size_t row, const double *medians, float *values)
 {
     for (size_t i = 0; i < columns->len; i++) {
         double value = ((const FcColumn *)columns->pdata[i])->numbers[row];
-        values[i] = narrow(isnan(value) ? medians[i] : value);
+        values[i] = fc_narrow(isnan(value) ? medians[i] : value);
     }
 }
 
@@ -65,7 +58,7 @@ void fc_scaler_apply(FcScaler scaler, FcMatrix *rows)
     for (size_t row = 0; scaler.offsets && row < rows->n_rows; row++) {
         float *values = rows->values + row * rows->n_columns;
         for (size_t i = 0; i < rows->n_columns; i++)
-            values[i] = narrow(((double)values[i] - scaler.offsets[i]) * scaler.factors[i]);
+            values[i] = fc_narrow(((double)values[i] - scaler.offsets[i]) * scaler.factors[i]);
     }
 }
 

@@ -1,0 +1,14 @@
+/* Bytes in a model file: base64 text, with the XXH3 hash of that text as `xxh3` beside it. */
+#pragma once
+
+#include "corpus/json.h"
+#include "forest/matrix.h"
+
+void fc_pack(cJSON *object, const char *name, const void *bytes, size_t size);
+
+/* Owned by the caller. NULL if they are absent or damaged. */
+guchar *fc_unpack(const cJSON *object, const char *name, size_t *size);
+
+/* A matrix's values, row by row, as little-endian floats. It has no rows if they are damaged. */
+void fc_pack_rows(cJSON *object, const FcMatrix *rows);
+FcMatrix fc_unpack_rows(const cJSON *object, size_t n_columns);
