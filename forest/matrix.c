@@ -2,6 +2,27 @@
 
 #include <math.h>
 
+uint32_t *fc_every_row(const FcMatrix *matrix)
+{
+    uint32_t *rows = g_new(uint32_t, matrix->n_rows);
+    for (uint32_t row = 0; row < matrix->n_rows; row++)
+        rows[row] = row;
+    return rows;
+}
+
+FcMatrix fc_matrix_take(const FcMatrix *matrix, const uint32_t *rows, size_t n)
+{
+    size_t n_columns = matrix->n_columns;
+    FcMatrix taken = {n, n_columns, g_new(float, n *n_columns), g_new(bool, n)};
+
+    for (size_t i = 0; i < n; i++) {
+        memcpy(taken.values + i * n_columns, fc_matrix_row(matrix, rows[i]),
+               n_columns * sizeof(float));
+        taken.labels[i] = matrix->labels[rows[i]];
+    }
+    return taken;
+}
+
 uint32_t fc_matrix_positives(const FcMatrix *matrix)
 {
     uint32_t n = 0;

@@ -32,6 +32,12 @@ static inline void fc_matrix_clear(FcMatrix *matrix)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FcMatrix, fc_matrix_clear)
 
+/* The numbers of all its rows, owned by the caller. */
+uint32_t *fc_every_row(const FcMatrix *matrix);
+
+/* A copy of these rows, with their labels. */
+FcMatrix fc_matrix_take(const FcMatrix *matrix, const uint32_t *rows, size_t n);
+
 uint32_t fc_matrix_positives(const FcMatrix *matrix);
 bool fc_matrix_has_both_labels(const FcMatrix *matrix);
 

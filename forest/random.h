@@ -36,6 +36,12 @@ static inline uint32_t fc_random_below(FcRandom *random, uint32_t n)
     return fc_scale_below((uint32_t)fc_random_next(random), n);
 }
 
+/* From 0 up to, but not including, 1. */
+static inline double fc_random_share(FcRandom *random)
+{
+    return (double)(fc_random_next(random) >> 11) * 0x1p-53;
+}
+
 /* One step of a Fisher-Yates shuffle: draws `items[position]` from those not drawn yet. */
 static inline uint32_t fc_random_draw(FcRandom *random, uint32_t *items, uint32_t position,
                                       uint32_t n)

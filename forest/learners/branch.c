@@ -38,14 +38,6 @@ const FcCut *fc_list_cuts(const FcNodeRows *node, uint32_t column, size_t *n_cut
     return node->cuts;
 }
 
-uint32_t *fc_every_row(const FcMatrix *matrix)
-{
-    uint32_t *rows = g_new(uint32_t, matrix->n_rows);
-    for (uint32_t row = 0; row < matrix->n_rows; row++)
-        rows[row] = row;
-    return rows;
-}
-
 FcCount fc_count_rows(const FcMatrix *matrix, const uint32_t *rows, uint32_t n)
 {
     FcCount count = {n, 0};

@@ -38,8 +38,6 @@ FcBranch *fc_branch_grow(const FcMatrix *training, FcSplitRule *rule, uint32_t m
 void fc_branch_free(FcBranch *branch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcBranch, fc_branch_free)
 
-/* The numbers of all the matrix's rows, owned by the caller. */
-uint32_t *fc_every_row(const FcMatrix *matrix);
 FcCount fc_count_rows(const FcMatrix *matrix, const uint32_t *rows, uint32_t n);
 
 /* Moves the rows that go left to the front, and returns their number. */

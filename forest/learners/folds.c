@@ -1,5 +1,6 @@
 #include "forest/learners/folds.h"
 
+#include "forest/learners/tasks.h"
 #include "forest/random.h"
 
 enum { N_FOLDS = 10 };
@@ -144,33 +145,51 @@ bool fc_make_folds(const FcDataset *dataset, FcProtocol protocol, uint64_t seed,
                    protocol == FC_FOLDS_PROGRAM ? "program" : together);
 }
 
+FcSplit fc_fold_split(const FcDataset *dataset, const FcPartition *folds, uint32_t fold,
+                      size_t *rows)
+{
+    size_t n = dataset->view.n, n_training = 0;
+
+    for (size_t i = 0; i < n; i++)
+        n_training += folds->part_of[i] != fold;
+    size_t next[] = {0, n_training};
+    for (size_t i = 0; i < n; i++)
+        rows[next[folds->part_of[i] == fold]++] = dataset->view.rows[i];
+    return (FcSplit){{rows, n_training}, {rows + n_training, n - n_training}, FC_TODAY};
+}
+
+typedef struct {
+    const FcDataset *dataset;
+    const FcPartition *folds;
+    const FcRecipe *recipe;
+    double *probabilities;
+} CrossValidation;
+
+static bool try_fold(const void *data, size_t fold, GError **error)
+{
+    const CrossValidation *job = data;
+    size_t n = job->dataset->view.n;
+    g_autofree size_t *rows = g_new(size_t, n);
+    FcSplit split = fc_fold_split(job->dataset, job->folds, (uint32_t)fold, rows);
+    g_autofree double *forecasts = g_new(double, split.held_out.n);
+    FcRecipe own = *job->recipe;
+
+    own.seed = fc_seed_for(own.seed, fold);
+    if (!fc_pipeline_try(job->dataset, &own, split, forecasts, error))
+        return false;
+    for (size_t i = 0, next = 0; i < n; i++)
+        if (job->folds->part_of[i] == fold)
+            job->probabilities[i] = forecasts[next++];
+    return true;
+}
+
 double *fc_cross_validate(const FcDataset *dataset, const FcPartition *folds,
                           const FcRecipe *recipe, FcProgress progress, GError **error)
 {
-    size_t n = dataset->view.n;
-    g_autofree double *probabilities = g_new(double, n), *forecasts = g_new(double, n);
-    g_autofree size_t *training = g_new(size_t, n), *held_out = g_new(size_t, n);
+    g_autofree double *probabilities = g_new(double, dataset->view.n);
 
-    for (uint32_t fold = 0; fold < folds->n_parts; fold++) {
-        FcRecipe own = *recipe;
-        size_t n_training = 0, n_held_out = 0;
-
-        fc_progress_report(progress, fold, folds->n_parts);
-        for (size_t i = 0; i < n; i++) {
-            if (folds->part_of[i] == fold)
-                held_out[n_held_out++] = dataset->view.rows[i];
-            else
-                training[n_training++] = dataset->view.rows[i];
-        }
-        own.seed = fc_seed_for(recipe->seed, fold);
-        if (!fc_pipeline_try(dataset, &own,
-                             (FcSplit){{training, n_training}, {held_out, n_held_out}, FC_TODAY},
-                             forecasts, error))
-            return NULL;
-        for (size_t i = 0, next = 0; i < n; i++)
-            if (folds->part_of[i] == fold)
-                probabilities[i] = forecasts[next++];
-    }
-    fc_progress_report(progress, folds->n_parts, folds->n_parts);
-    return g_steal_pointer(&probabilities);
+    return fc_run_tasks(try_fold, &(CrossValidation){dataset, folds, recipe, probabilities},
+                        folds->n_parts, recipe->learner, progress, error)
+               ? g_steal_pointer(&probabilities)
+               : NULL;
 }

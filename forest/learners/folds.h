@@ -33,6 +33,10 @@ FcPartition fc_partition_by_program(const FcDataset *dataset);
 bool fc_make_folds(const FcDataset *dataset, FcProtocol protocol, uint64_t seed, FcPartition *folds,
                    GError **error);
 
+/* Holds out one fold. Its views lie in `rows`, which is as long as the dataset's view. */
+FcSplit fc_fold_split(const FcDataset *dataset, const FcPartition *folds, uint32_t fold,
+                      size_t *rows);
+
 /* A probability for each row, owned by the caller. */
 double *fc_cross_validate(const FcDataset *dataset, const FcPartition *folds,
                           const FcRecipe *recipe, FcProgress progress, GError **error);

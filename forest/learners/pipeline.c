@@ -1,11 +1,23 @@
 #include "forest/learners/pipeline.h"
 
-bool fc_pipeline_settle(const FcDataset *dataset, G_GNUC_UNUSED FcSplit split,
-                        G_GNUC_UNUSED FcRecipe *recipe, GPtrArray **columns,
-                        G_GNUC_UNUSED GError **error)
+#include "forest/learners/selection.h"
+#include "forest/learners/tuning.h"
+
+bool fc_pipeline_settle(const FcDataset *dataset, FcSplit split, FcRecipe *recipe,
+                        GPtrArray **columns, GError **error)
 {
     *columns = g_ptr_array_ref(dataset->columns);
-    return true;
+    if ((!recipe->selects && recipe->n_draws == 0) || recipe->learner->fit_rows)
+        return true;
+
+    g_autoptr(FcValidation) validation = fc_validation_new(dataset, recipe, split, error);
+    if (!validation || validation->n_splits == 0)
+        return validation != NULL;
+    if (recipe->selects) {
+        g_ptr_array_unref(*columns);
+        validation->dataset.columns = *columns = fc_select_columns(validation, recipe, error);
+    }
+    return *columns && (recipe->n_draws == 0 || fc_tune(validation, recipe, error));
 }
 
 bool fc_pipeline_try(const FcDataset *dataset, const FcRecipe *recipe, FcSplit split,

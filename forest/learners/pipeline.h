@@ -9,7 +9,8 @@
 #include "forest/learners/prepare.h"
 
 /* Makes the choices that the recipe leaves to the data: selection narrows `*columns`, which the
- * caller then owns, and the search settles `*recipe`. */
+ * caller then owns, and the search settles `*recipe`. Rows too few to validate on leave both as
+ * they are. */
 bool fc_pipeline_settle(const FcDataset *dataset, FcSplit split, FcRecipe *recipe,
                         GPtrArray **columns, GError **error);
 

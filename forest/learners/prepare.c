@@ -2,6 +2,7 @@
 
 #include "corpus/number.h"
 #include "forest/learners/learner.h"
+#include "forest/learners/resample.h"
 
 double fc_median(const FcColumn *column, FcView view)
 {
@@ -82,6 +83,7 @@ FcMatrix fc_prepare(const FcDataset *dataset, const FcRecipe *recipe, FcSplit sp
         return training;
     *scaler = fit_scaler(&training, FC_OR(recipe->scaling, recipe->learner->usual_scaling));
     fc_scaler_apply(*scaler, &training);
+    fc_resample(&training, recipe->balance, recipe->seed);
     return training;
 }
 
