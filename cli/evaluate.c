@@ -1,23 +1,37 @@
 #include "forest/study/evaluate.h"
 #include "cli/sources.h"
 
-static GPtrArray *choose_learners(const char *names, const FcDataset *dataset, GError **error)
+static bool has_later_releases(const FcReleases *releases)
 {
-    g_auto(GStrv) words = g_strsplit(names ? names : fc_usual_learner(dataset)->name, ",", -1);
-    g_autoptr(GPtrArray) learners = g_ptr_array_new();
+    return releases && releases->program_of[releases->n - 1] + 1 < releases->n;
+}
 
-    for (char **word = words; *word; word++) {
-        const FcLearner *learner = fc_learner_named(g_strstrip(*word), error);
-        if (!learner)
-            return NULL;
-        g_ptr_array_add(learners, (void *)learner);
-    }
-    return g_steal_pointer(&learners);
+/* Only a walk has a release being forecast, by which labels could be known. */
+static bool choose_protocol(const FcContext *context, const FcDataset *dataset,
+                            FcEvaluation *evaluation, GError **error)
+{
+    const FcLearningChoices *choices = &context->options->learning;
+
+    if (!choices->has_protocol && has_later_releases(dataset->releases))
+        evaluation->protocol = FC_FOLDS_WALK_FORWARD;
+    if (!dataset->releases || evaluation->protocol == FC_FOLDS_WALK_FORWARD)
+        return true;
+    if (choices->has_labelling && choices->recipe.labelling == FC_LABELS_KNOWN)
+        return fc_fail(error, NULL, 0,
+                       "%s folds forecast no release, so they cannot have --labels known\n"
+                       "Use --folds walk-forward.",
+                       fc_protocol_name(evaluation->protocol));
+    evaluation->recipe.labelling = FC_LABELS_HINDSIGHT;
+    return true;
 }
 
 static void note_protocol(FcConsole *console, const FcDataset *dataset,
                           const FcEvaluation *evaluation)
 {
+    if (dataset->releases && evaluation->recipe.labelling == FC_LABELS_HINDSIGHT)
+        fc_console_note(console,
+                        "these training labels rest on fixes that came later, which flatters\n"
+                        "--folds walk-forward --labels known shows what could have been forecast.");
     if (evaluation->protocol == FC_FOLDS_STRATIFIED && fc_table_field(dataset->table, "group"))
         fc_console_note(console,
                         "stratified folds put related rows on both sides, which flatters\n"
@@ -34,12 +48,14 @@ static bool evaluate(const FcContext *context, FcOutput *forecasts, GError **err
     const FcOptions *options = context->options;
     g_autoptr(FcTable) table = fc_read_table(options->arguments[0], error);
     g_autoptr(FcDataset) dataset = table ? fc_choose_dataset(context, table, error) : NULL;
-    g_autoptr(GPtrArray) learners =
-        dataset ? choose_learners(options->learning.learner, dataset, error) : NULL;
-    FcEvaluation evaluation = {learners, options->learning.recipe, options->learning.protocol,
-                               options->at == FC_AT_UNSET ? NAN : (double)options->at};
-
+    g_autoptr(GPtrArray) learners = dataset ? fc_choose_learners(context, dataset, error) : NULL;
     if (!learners)
+        return false;
+
+    FcEvaluation evaluation = {learners, fc_choose_recipe(context, dataset),
+                               options->learning.protocol,
+                               options->at == FC_AT_UNSET ? NAN : (double)options->at};
+    if (!choose_protocol(context, dataset, &evaluation, error))
         return false;
     note_protocol(context->console, dataset, &evaluation);
     return fc_evaluate(dataset, &evaluation, fc_output_sink(context->output),
@@ -72,9 +88,10 @@ const FcCommand fc_evaluate_command = {
     .arguments = "TABLE",
     .min_arguments = 1,
     .max_arguments = 1,
-    .help = "  fixcast evaluate history.csv --folds grouped --learner forest,logistic\n\n"
+    .help = "  fixcast evaluate history.csv --folds grouped --learner forest,logistic\n"
+            "  fixcast mine . | fixcast evaluate - --learner svm --kernel rbf --balance smote\n\n"
             "Pools the held-out forecasts, and counts one above 0.5 as a yes.",
-    .options = "at:scores learner features trees balance folds predictions format",
+    .options = "at:scores " FC_RECIPE_OPTIONS " folds predictions format",
     .look = {.columns = (const char *const[]){"learner", "precision", "recall", "f1", "auc",
                                               "program_auc", "mcc", "folds", NULL}},
     .run = run,

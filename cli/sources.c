@@ -1,6 +1,7 @@
 #include "cli/sources.h"
 
 #include "extract/source/file.h"
+#include "forest/learners/parameters.h"
 
 FcParser *fc_open_parser(const FcOptions *options)
 {
@@ -69,4 +70,48 @@ FcDataset *fc_choose_dataset(const FcContext *context, const FcTable *table, GEr
     if (empty[0])
         fc_console_note(context->console, "left out the features that no row has\n%s", empty);
     return dataset;
+}
+
+static bool check_parameters(const FcRecipe *recipe, GPtrArray *learners, GError **error)
+{
+    if (recipe->kernel && !g_ptr_array_find(learners, &fc_svm_learner, NULL))
+        return fc_fail(error, NULL, 0, "only svm has a kernel\nAdd --learner svm.");
+    for (const FcParameter *parameter = fc_parameters; parameter->name; parameter++)
+        if (fc_parameter_get(parameter, recipe) > 0 &&
+            !g_ptr_array_find(learners, parameter->learners[0], NULL) &&
+            !g_ptr_array_find(learners, parameter->learners[1], NULL))
+            return fc_fail(
+                error, NULL, 0,
+                "no chosen learner has the parameter `%s`\nLeave it out, or add --learner %s.",
+                parameter->name, parameter->learners[0]->name);
+    return true;
+}
+
+GPtrArray *fc_choose_learners(const FcContext *context, const FcDataset *dataset, GError **error)
+{
+    const FcLearningChoices *choices = &context->options->learning;
+    g_auto(GStrv) words =
+        g_strsplit(choices->learner ? choices->learner : fc_usual_learner(dataset)->name, ",", -1);
+    g_autoptr(GPtrArray) learners = g_ptr_array_new();
+
+    for (char **word = words; *word; word++) {
+        const FcLearner *learner = fc_learner_named(g_strstrip(*word), error);
+        if (!learner)
+            return NULL;
+        g_ptr_array_add(learners, (void *)learner);
+    }
+    return check_parameters(&choices->recipe, learners, error) ? g_steal_pointer(&learners) : NULL;
+}
+
+FcRecipe fc_choose_recipe(const FcContext *context, const FcDataset *dataset)
+{
+    FcRecipe recipe = context->options->learning.recipe;
+
+    if (dataset->releases && !dataset->releases->has_known_release &&
+        !context->options->learning.has_labelling) {
+        fc_console_note(context->console,
+                        "the table has no `known_release`, so its labels count as hindsight");
+        recipe.labelling = FC_LABELS_HINDSIGHT;
+    }
+    return recipe;
 }

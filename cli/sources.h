@@ -17,3 +17,9 @@ FcTable *fc_read_table(const char *path, GError **error);
 
 /* The dataset that the options choose. Says which rows and columns it has, and which it has not. */
 FcDataset *fc_choose_dataset(const FcContext *context, const FcTable *table, GError **error);
+
+/* The learners that --learner lists. Fails if an option suits none of them. */
+GPtrArray *fc_choose_learners(const FcContext *context, const FcDataset *dataset, GError **error);
+
+/* The recipe of the options, without its learner. */
+FcRecipe fc_choose_recipe(const FcContext *context, const FcDataset *dataset);

@@ -3,6 +3,18 @@
 
 #include <unistd.h>
 
+static void note_choices(FcConsole *console, const FcModel *model, const FcDataset *dataset,
+                         const FcRecipe *recipe)
+{
+    g_autofree char *kept = g_strjoinv(" ", model->features);
+
+    if (recipe->selects)
+        fc_console_note(console, "kept %u of %u features\n%s", g_strv_length(model->features),
+                        dataset->columns->len, kept);
+    if (recipe->n_draws > 0)
+        fc_console_note(console, "chose these options\n%s", model->options);
+}
+
 static bool run(const FcContext *context, GError **error)
 {
     const FcOptions *options = context->options;
@@ -12,16 +24,20 @@ static bool run(const FcContext *context, GError **error)
         return fc_fail(error, NULL, 0, "train needs a file for the model\nAdd -o MODEL.");
     g_autoptr(FcTable) table = fc_read_table(options->arguments[0], error);
     g_autoptr(FcDataset) dataset = table ? fc_choose_dataset(context, table, error) : NULL;
-    if (!dataset)
+    g_autoptr(GPtrArray) learners = dataset ? fc_choose_learners(context, dataset, error) : NULL;
+    if (!learners)
         return false;
+    if (learners->len > 1)
+        return fc_fail(error, NULL, 0,
+                       "a model has one learner\nCompare several with `fixcast evaluate`.");
 
-    FcRecipe recipe = options->learning.recipe;
-    recipe.learner = options->learning.learner ? fc_learner_named(options->learning.learner, error)
-                                               : fc_usual_learner(dataset);
-    g_autoptr(FcModel) model = recipe.learner ? fc_model_fit(dataset, &recipe, error) : NULL;
+    FcRecipe recipe = fc_choose_recipe(context, dataset);
+    recipe.learner = learners->pdata[0];
+    g_autoptr(FcModel) model = fc_model_fit(dataset, &recipe, error);
     if (!model ||
         !fc_stop_rule_fit(model, dataset, &recipe, fc_console_progress(context->console), error))
         return false;
+    note_choices(context->console, model, dataset, &recipe);
 
     g_autoptr(GString) text = g_string_new(NULL);
     fc_model_write(model, text);
@@ -36,7 +52,7 @@ const FcCommand fc_train_command = {
     .min_arguments = 1,
     .max_arguments = 1,
     .help = "  fixcast train history.csv -o model.json\n\n"
-            "TABLE is JSON Lines or CSV with a `label` column, or - for standard input.",
-    .options = "learner features trees balance",
+            "TABLE is JSON Lines, CSV or ARFF with a `label` column, or - for standard input.",
+    .options = FC_RECIPE_OPTIONS,
     .run = run,
 };

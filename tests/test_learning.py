@@ -208,7 +208,7 @@ def test_rows_that_give_the_answer_away_are_left_out(fixcast, tmp_path):
         ("label,S1,counts\n1,1,written\n0,2,lowered\n", [], ":3: `counts` is lowered"),
         ("label,x,repair_budget\n1,1,60\n0,2,\n", [], "same --budget"),
         ("label,x,trial\n1,1,1\n0,2,\n", [], "same --at"),
-        ("label,x\n1,1\n0,2\n", ["--learner", "oracle"], "Choose from: forest, logistic"),
+        ("label,x\n1,1\n0,2\n", ["--learner", "oracle"], "Choose from: forest, j48"),
     ],
 )
 def test_a_table_that_cannot_teach_is_refused(fixcast, table, options, complaint):

@@ -42,14 +42,26 @@ bool fc_any_is_counted(const GPtrArray *columns)
     return false;
 }
 
+/* A set of file metrics may span languages, so a mined table need not have it all. */
+static void add_set(const char *set, const FcTable *table, GPtrArray *names)
+{
+    g_autoptr(GPtrArray) absent = g_ptr_array_new();
+    guint before = names->len;
+
+    for (const FcFeature *const *feature = fc_catalogue(); *feature; feature++)
+        if (g_ascii_strcasecmp(set, (*feature)->set) == 0)
+            g_ptr_array_add(fc_table_feature(table, (*feature)->name) ? names : absent,
+                            (void *)(*feature)->name);
+    if (names->len == before || !fc_table_field(table, "release"))
+        g_ptr_array_extend(names, absent, NULL, NULL);
+}
+
 /* Adds the features of a set, or else the name itself. */
 static void expand(const char *word, const FcTable *table, GPtrArray *names)
 {
     guint before = names->len;
 
-    for (const FcFeature *const *feature = fc_catalogue(); *feature; feature++)
-        if (g_ascii_strcasecmp(word, (*feature)->set) == 0)
-            g_ptr_array_add(names, (void *)(*feature)->name);
+    add_set(word, table, names);
     if (g_ascii_strcasecmp(word, "all") == 0) {
         for (size_t i = 0; i < table->n_columns; i++)
             if (table->columns[i].is_feature)
@@ -127,7 +139,7 @@ static void choose_rows(FcDataset *dataset)
     dataset->view = (FcView){rows, n};
 }
 
-static bool has_values(const FcColumn *column, FcView view)
+bool fc_has_values(const FcColumn *column, FcView view)
 {
     for (size_t i = 0; i < view.n; i++)
         if (!isnan(fc_column_number(column, view.rows[i])))
@@ -138,7 +150,7 @@ static bool has_values(const FcColumn *column, FcView view)
 static void drop_empty_columns(FcDataset *dataset)
 {
     for (guint i = 0; i < dataset->columns->len;) {
-        if (has_values(dataset->columns->pdata[i], dataset->view))
+        if (fc_has_values(dataset->columns->pdata[i], dataset->view))
             i++;
         else
             g_ptr_array_add(dataset->empty_columns, g_ptr_array_remove_index(dataset->columns, i));
@@ -201,6 +213,13 @@ static bool check_rows(const FcDataset *dataset, GError **error)
     if (n > FC_MAX_TRAINING_ROWS)
         return fc_fail(error, dataset->table->name, 0, "more than %d rows\nLearn from a sample.",
                        FC_MAX_TRAINING_ROWS);
+    if ((dataset->n_positive == 0 || dataset->n_positive == n) &&
+        fc_table_field(dataset->table, "release"))
+        return fc_fail(
+            error, dataset->table->name, 0,
+            "learning needs both labels, but %zu usable rows have label 1 and %zu have 0\n"
+            "Mine a longer history, or name its fixes with --fixes.",
+            dataset->n_positive, n - dataset->n_positive);
     if (dataset->n_positive == 0 || dataset->n_positive == n)
         return fc_fail(error, dataset->table->name, 0,
                        "learning needs both labels, but of %zu rows, %zu usable ones have label 1 "
@@ -221,7 +240,8 @@ FcDataset *fc_dataset_new(const FcTable *table, const char *features, GError **e
     dataset->labels = fc_table_field(table, "label");
     if (!dataset->labels) {
         fc_fail(error, table->name, 0,
-                "the table has no `label` column\nMake one that has with `fixcast batch DIR`.");
+                "the table has no `label` column\nMake one that has with `fixcast batch DIR` or "
+                "`fixcast mine REPO`.");
         return NULL;
     }
     dataset->columns = choose_columns(table, features, error);

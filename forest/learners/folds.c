@@ -14,10 +14,9 @@ const char *fc_protocol_name(FcProtocol protocol)
 
 bool fc_protocol_named(const char *name, FcProtocol *protocol)
 {
-    for (*protocol = 0; *protocol < G_N_ELEMENTS(protocol_names); (*protocol)++)
-        if (g_ascii_strcasecmp(name, protocol_names[*protocol]) == 0)
-            return true;
-    return false;
+    int choice = fc_choice_named(name, protocol_names, G_N_ELEMENTS(protocol_names));
+    *protocol = (FcProtocol)MAX(choice, 0);
+    return choice >= 0;
 }
 
 void fc_partition_clear(FcPartition *partition)

@@ -14,6 +14,8 @@ typedef enum {
 const char *fc_protocol_name(FcProtocol protocol);
 bool fc_protocol_named(const char *name, FcProtocol *protocol);
 
+#define FC_NO_PART UINT32_MAX
+
 /* The rows of a dataset sorted into numbered parts. Arrays follow the order of its view. */
 typedef struct {
     uint32_t n_parts;

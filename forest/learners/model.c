@@ -1,6 +1,7 @@
 #include "forest/learners/model.h"
 
 #include "corpus/features.h"
+#include "forest/learners/parameters.h"
 
 FcModel *fc_model_fit(const FcDataset *dataset, const FcRecipe *recipe, GError **error)
 {
@@ -16,6 +17,7 @@ FcModel *fc_model_fit(const FcDataset *dataset, const FcRecipe *recipe, GError *
         .learner = recipe->learner,
         .features = g_new0(char *, columns->len + 1),
         .medians = g_new(double, columns->len),
+        .options = fc_recipe_options(&settled),
         .meaning = dataset->meaning,
         .n_rows = dataset->view.n,
         .n_positive = dataset->n_positive,
@@ -66,6 +68,7 @@ void fc_model_free(FcModel *model)
         model->learner->free(model->fitted);
     g_strfreev(model->features);
     g_free(model->medians);
+    g_free(model->options);
     fc_scaler_clear(&model->scaler);
     g_free(model->stop_rule);
     g_free(model);

@@ -3,7 +3,7 @@
 
 #include "forest/learners/pipeline.h"
 
-#define FC_MODEL_VERSION 1
+#define FC_MODEL_VERSION 2
 
 enum { FC_N_CUTOFFS = 101 };
 
@@ -24,6 +24,7 @@ typedef struct {
     GStrv features;
     double *medians;
     FcScaler scaler;
+    char *options; /* that gave its fit, after any search; NULL once it is read from a file */
     FcMeaning meaning;
     size_t n_rows, n_positive; /* that it was fitted on */
     FcStopRule *stop_rule;     /* or NULL */

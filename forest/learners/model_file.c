@@ -9,8 +9,10 @@ static cJSON *to_json(const FcModel *model)
     cJSON *json = cJSON_CreateObject();
 
     fc_json_add_text(json, "format", FORMAT);
-    fc_json_add_number(json, "version", FC_MODEL_VERSION);
+    fc_json_add_number(json, "version", model->scaler.offsets ? 2 : 1); /* 2 adds `scaling` */
+    ;
     fc_json_add_text(json, "learner", model->learner->name);
+    fc_json_add_text(json, "options", model->options);
     fc_json_add_text(json, "forecasts", meaning->is_by_trial ? "trials" : "instances");
     fc_json_add_text(json, "counts", fc_counting_name(meaning->counting));
     fc_json_add_number(json, "budget", meaning->budget);
@@ -22,6 +24,11 @@ static cJSON *to_json(const FcModel *model)
         json, "features",
         cJSON_CreateStringArray((const char *const *)model->features, (int)n_features));
     fc_json_add_numbers(json, "medians", model->medians, n_features);
+    if (model->scaler.offsets) {
+        cJSON *scaling = cJSON_AddObjectToObject(json, "scaling");
+        fc_json_add_numbers(scaling, "offsets", model->scaler.offsets, n_features);
+        fc_json_add_numbers(scaling, "factors", model->scaler.factors, n_features);
+    }
     if (model->stop_rule) {
         cJSON *rule = cJSON_AddObjectToObject(json, "stop_rule");
         fc_json_add_exact(rule, "independence", model->stop_rule->independence);
@@ -94,6 +101,15 @@ static bool read_stop_rule(FcStopRule *rule, const cJSON *json)
     return is_sound && rule->independence >= 0 && rule->independence <= 1;
 }
 
+static bool read_scaler(FcScaler *scaler, const cJSON *json, size_t n_features)
+{
+    if (!json)
+        return true;
+    *scaler = (FcScaler){g_new(double, n_features), g_new(double, n_features)};
+    return fc_json_numbers(json, "offsets", scaler->offsets, n_features) &&
+           fc_json_numbers(json, "factors", scaler->factors, n_features);
+}
+
 static const char *read_members(FcModel *model, const cJSON *json)
 {
     const char *learner = fc_json_text(json, "learner");
@@ -109,6 +125,8 @@ static const char *read_members(FcModel *model, const cJSON *json)
     model->medians = g_new(double, n_features);
     if (!fc_json_numbers(json, "medians", model->medians, n_features))
         return "medians";
+    if (!read_scaler(&model->scaler, fc_json_member(json, "scaling"), n_features))
+        return "scaling";
     if (rule) {
         model->stop_rule = g_new(FcStopRule, 1);
         if (!read_stop_rule(model->stop_rule, rule))
@@ -154,7 +172,7 @@ FcModel *fc_model_parse(const char *name, const char *text, size_t length, GErro
             "the model has format version %g, and this fixcast reads up to %d\nUpgrade fixcast.",
             version, FC_MODEL_VERSION);
     } else {
-        damaged = version == FC_MODEL_VERSION ? read_members(model, json) : damaged;
+        damaged = version >= 1 && version == floor(version) ? read_members(model, json) : damaged;
         if (!damaged)
             return g_steal_pointer(&model);
         fc_fail(error, name, line_of_member(text, length, damaged),

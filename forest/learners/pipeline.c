@@ -3,18 +3,33 @@
 #include "forest/learners/selection.h"
 #include "forest/learners/tuning.h"
 
+/* A column that only later releases have must not change an earlier forecast, not even by counting
+ * as a candidate. */
+static GPtrArray *list_columns(const FcDataset *dataset, FcSplit split)
+{
+    GPtrArray *columns = g_ptr_array_sized_new(dataset->columns->len);
+
+    for (size_t i = 0; i < dataset->columns->len; i++)
+        if (split.release == FC_TODAY || fc_has_values(dataset->columns->pdata[i], split.training))
+            g_ptr_array_add(columns, dataset->columns->pdata[i]);
+    if (columns->len == 0)
+        g_ptr_array_add(columns, dataset->columns->pdata[0]);
+    return columns;
+}
+
 bool fc_pipeline_settle(const FcDataset *dataset, FcSplit split, FcRecipe *recipe,
                         GPtrArray **columns, GError **error)
 {
-    *columns = g_ptr_array_ref(dataset->columns);
+    *columns = list_columns(dataset, split);
     if ((!recipe->selects && recipe->n_draws == 0) || recipe->learner->fit_rows)
         return true;
 
     g_autoptr(FcValidation) validation = fc_validation_new(dataset, recipe, split, error);
     if (!validation || validation->n_splits == 0)
         return validation != NULL;
+    validation->dataset.columns = *columns;
     if (recipe->selects) {
-        g_ptr_array_unref(*columns);
+        G_GNUC_UNUSED g_autoptr(GPtrArray) all = *columns;
         validation->dataset.columns = *columns = fc_select_columns(validation, recipe, error);
     }
     return *columns && (recipe->n_draws == 0 || fc_tune(validation, recipe, error));

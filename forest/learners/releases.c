@@ -34,11 +34,16 @@ static GPtrArray *list_programs(const FcTable *table)
     return lists;
 }
 
+bool fc_is_whole_number(const char *name)
+{
+    return !name[strspn(name, "0123456789")];
+}
+
 static bool is_numbered(const FcColumn *names, const GArray *rows)
 {
     for (size_t i = 0; i < rows->len; i++) {
         const char *name = names->texts[g_array_index(rows, size_t, i)];
-        if (name && name[strspn(name, "0123456789")])
+        if (name && !fc_is_whole_number(name))
             return false;
     }
     return true;

@@ -24,3 +24,6 @@ typedef struct {
 /* NULL unless every labelled row has a `release`. */
 FcReleases *fc_releases_new(const FcTable *table);
 void fc_releases_free(FcReleases *releases);
+
+/* Whether a release is named by digits alone. */
+bool fc_is_whole_number(const char *name);

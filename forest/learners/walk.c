@@ -1,8 +1,8 @@
 #include "forest/learners/walk.h"
 
 #include "corpus/number.h"
-
-#include <math.h>
+#include "forest/learners/tasks.h"
+#include "forest/random.h"
 
 /* A fix comes after the release that it makes failure-prone. If it seems not to, the rows have been
  * sorted, and the walk would learn from the future. */
@@ -78,6 +78,81 @@ void fc_walk_clear(FcWalk *walk)
     g_free(walk->splits);
     g_free(walk->rows);
     *walk = (FcWalk){0};
+}
+
+FcPartition fc_walk_folds(const FcDataset *dataset, const FcWalk *walk)
+{
+    g_autofree uint32_t *split_of = g_new(uint32_t, dataset->releases->n);
+    FcPartition folds = {(uint32_t)walk->n, g_new(uint32_t, dataset->view.n)};
+
+    for (size_t release = 0; release < dataset->releases->n; release++)
+        split_of[release] = FC_NO_PART;
+    for (uint32_t i = 0; i < walk->n; i++)
+        split_of[walk->splits[i].release] = i;
+    for (size_t i = 0; i < dataset->view.n; i++)
+        folds.part_of[i] = split_of[dataset->releases->release_of[dataset->view.rows[i]]];
+    return folds;
+}
+
+/* Where a split's values go, among values in the order of the walk's rows. */
+static double *share_of(const FcWalk *walk, FcSplit split, double *values)
+{
+    return values + (split.held_out.rows - walk->rows);
+}
+
+static double *in_view_order(const FcDataset *dataset, const FcWalk *walk, double *values)
+{
+    g_auto(FcPartition) folds = fc_walk_folds(dataset, walk);
+    g_autofree size_t *n_taken = g_new0(size_t, walk->n);
+    double *ordered = g_new(double, dataset->view.n);
+
+    for (size_t i = 0; i < dataset->view.n; i++) {
+        uint32_t k = folds.part_of[i];
+        ordered[i] =
+            k == FC_NO_PART ? (double)NAN : share_of(walk, walk->splits[k], values)[n_taken[k]++];
+    }
+    return ordered;
+}
+
+typedef struct {
+    const FcDataset *dataset;
+    const FcWalk *walk;
+    const FcRecipe *recipe;
+    double *probabilities;
+} Walker;
+
+/* The longest histories go first, so that the cores finish together. */
+static bool try_release(const void *data, size_t index, GError **error)
+{
+    const Walker *walker = data;
+    FcSplit split = walker->walk->splits[walker->walk->n - 1 - index];
+    FcRecipe own = *walker->recipe;
+
+    own.seed = fc_seed_for(own.seed, split.training.n); /* which no later release changes */
+    return fc_pipeline_try(walker->dataset, &own, split,
+                           share_of(walker->walk, split, walker->probabilities), error);
+}
+
+double *fc_walk_forward(const FcDataset *dataset, const FcWalk *walk, const FcRecipe *recipe,
+                        FcProgress progress, GError **error)
+{
+    g_autofree double *probabilities = g_new(double, dataset->view.n);
+
+    return fc_run_tasks(try_release, &(Walker){dataset, walk, recipe, probabilities}, walk->n,
+                        recipe->learner, progress, error)
+               ? in_view_order(dataset, walk, probabilities)
+               : NULL;
+}
+
+double *fc_walk_by_rule(const FcDataset *dataset, const FcWalk *walk, FcLabelling labelling,
+                        FcWalkRule *rule)
+{
+    g_autofree double *values = g_new(double, dataset->view.n);
+
+    for (size_t i = 0; i < walk->n; i++)
+        if (!rule(dataset, labelling, walk->splits[i], share_of(walk, walk->splits[i], values)))
+            return NULL;
+    return in_view_order(dataset, walk, values);
 }
 
 bool fc_copy_last_label(const FcDataset *dataset, FcLabelling labelling, FcSplit split,

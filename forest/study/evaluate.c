@@ -3,11 +3,13 @@
 #include "corpus/features.h"
 #include "corpus/number.h"
 #include "forest/learners/scores.h"
+#include "forest/learners/walk.h"
 
 typedef struct {
     const FcDataset *dataset;
     const FcEvaluation *evaluation;
-    FcPartition folds, programs;
+    FcPartition folds, programs; /* in a walk, a fold is a split, and first releases have none */
+    FcWalk walk;
     GArray *scored;    /* of size_t: positions in the dataset's view */
     double n_positive; /* among those */
     FcSink sink;
@@ -17,6 +19,7 @@ static void clear_bench(Bench *bench)
 {
     fc_partition_clear(&bench->folds);
     fc_partition_clear(&bench->programs);
+    fc_walk_clear(&bench->walk);
     g_array_unref(bench->scored);
 }
 
@@ -27,6 +30,20 @@ static bool label_at(const Bench *bench, size_t position)
     return fc_dataset_label(bench->dataset, bench->dataset->view.rows[position]);
 }
 
+static bool make_folds(Bench *bench, GError **error)
+{
+    const FcDataset *dataset = bench->dataset;
+    const FcEvaluation *evaluation = bench->evaluation;
+
+    if (evaluation->protocol != FC_FOLDS_WALK_FORWARD)
+        return fc_make_folds(dataset, evaluation->protocol, evaluation->recipe.seed, &bench->folds,
+                             error);
+    if (!fc_make_walk(dataset, evaluation->recipe.labelling, &bench->walk, error))
+        return false;
+    bench->folds = fc_walk_folds(dataset, &bench->walk);
+    return true;
+}
+
 static bool choose_scored(Bench *bench, GError **error)
 {
     const FcDataset *dataset = bench->dataset;
@@ -34,7 +51,8 @@ static bool choose_scored(Bench *bench, GError **error)
     double wanted = bench->evaluation->generation;
 
     for (size_t i = 0; i < dataset->view.n; i++) {
-        if (isnan(wanted) || fc_column_number(generations, dataset->view.rows[i]) == wanted) {
+        if (bench->folds.part_of[i] != FC_NO_PART &&
+            (isnan(wanted) || fc_column_number(generations, dataset->view.rows[i]) == wanted)) {
             g_array_append_val(bench->scored, i);
             bench->n_positive += label_at(bench, i);
         }
@@ -57,6 +75,9 @@ static void report(const Bench *bench, const char *name, bool is_baseline,
         fc_json_add_number(record->fields, fc_score_names[i], fc_number_round(scores[i]));
     cJSON_AddBoolToObject(record->fields, "baseline", is_baseline);
     fc_json_add_text(record->fields, "folds", fc_protocol_name(bench->evaluation->protocol));
+    if (bench->dataset->releases)
+        fc_json_add_text(record->fields, "labels",
+                         fc_labelling_names[bench->evaluation->recipe.labelling]);
     fc_json_add_number(record->fields, "generation", bench->evaluation->generation);
     fc_json_add_number(record->fields, "rows", bench->scored->len);
     fc_json_add_number(record->fields, "positives", bench->n_positive);
@@ -75,6 +96,17 @@ static void score_values(const Bench *bench, const double *values, double cut,
                                bench->programs.n_parts > 0 ? bench->programs.part_of[position] : 0};
     }
     fc_score(guesses, bench->scored->len, cut, scores);
+}
+
+static void add_release(FcRecord *record, const FcTable *table, size_t row)
+{
+    const FcColumn *releases = fc_table_field(table, "release");
+
+    fc_json_add_text(record->fields, "file", fc_column_text(fc_table_field(table, "file"), row));
+    if (fc_is_whole_number(releases->texts[row]))
+        fc_json_add_number(record->fields, "release", releases->numbers[row]);
+    else
+        fc_json_add_text(record->fields, "release", releases->texts[row]);
 }
 
 static void report_forecasts(const Bench *bench, const char *learner, const double *probabilities,
@@ -96,8 +128,17 @@ static void report_forecasts(const Bench *bench, const char *learner, const doub
         fc_json_add_number(record->fields, "fold_number", bench->folds.part_of[position] + 1);
         fc_json_add_text(record->fields, "program", fc_column_text(programs, row));
         fc_json_add_number(record->fields, "generation", fc_column_number(generations, row));
+        if (bench->dataset->releases)
+            add_release(record, table, row);
         sink.record(sink.data, record);
     }
+}
+
+/* As --predictions shows it. Rounding to 0 or 1 would lose the order among the surest forecasts. */
+static double shorten(double probability)
+{
+    double rounded = fc_number_round(probability);
+    return rounded > 0 && rounded < 1 ? rounded : probability;
 }
 
 static bool score_learner(const Bench *bench, const FcLearner *learner, FcSink forecasts,
@@ -106,13 +147,15 @@ static bool score_learner(const Bench *bench, const FcLearner *learner, FcSink f
     FcRecipe recipe = bench->evaluation->recipe;
     recipe.learner = learner;
     g_autofree double *probabilities =
-        fc_cross_validate(bench->dataset, &bench->folds, &recipe, progress, error);
+        bench->walk.n > 0
+            ? fc_walk_forward(bench->dataset, &bench->walk, &recipe, progress, error)
+            : fc_cross_validate(bench->dataset, &bench->folds, &recipe, progress, error);
     double scores[FC_N_SCORES];
 
     if (!probabilities)
         return false;
     for (size_t i = 0; i < bench->dataset->view.n; i++)
-        probabilities[i] = fc_number_round(probabilities[i]); /* as --predictions shows them */
+        probabilities[i] = shorten(probabilities[i]);
     if (forecasts.record)
         report_forecasts(bench, learner->name, probabilities, forecasts);
     score_values(bench, probabilities, 0.5, scores);
@@ -128,7 +171,7 @@ static void score_blind_baselines(const Bench *bench)
                                 negatives = bench->scored->len - positives;
 
     score_values(bench, NULL, 0.5, scores);
-    report(bench, "all-effective", true, scores);
+    report(bench, bench->dataset->releases ? "all-failure-prone" : "all-effective", true, scores);
 
     fc_score_counts(positives / 2, negatives / 2, positives / 2, negatives / 2, scores);
     scores[FC_BRIER] = 0.25;
@@ -181,6 +224,27 @@ static void score_best_fitness(const Bench *bench, const FcColumn *gains)
     report(bench, "best-fitness", true, scores);
 }
 
+static bool rank_by_length(const FcDataset *dataset, G_GNUC_UNUSED FcLabelling labelling,
+                           FcSplit split, double *values)
+{
+    return fc_rank_by_length(dataset, split, values);
+}
+
+/* A baseline of a walk, split by split. */
+static void score_rule(const Bench *bench, const char *name, FcWalkRule *rule)
+{
+    g_autofree double *values =
+        fc_walk_by_rule(bench->dataset, &bench->walk, bench->evaluation->recipe.labelling, rule);
+    double scores[FC_N_SCORES];
+
+    if (!values)
+        return;
+    score_values(bench, values, 0.5, scores);
+    if (rule == rank_by_length)
+        scores[FC_BRIER] = NAN; /* a length is not a probability */
+    report(bench, name, true, scores);
+}
+
 bool fc_evaluate(const FcDataset *dataset, const FcEvaluation *evaluation, FcSink scores,
                  FcSink forecasts, FcProgress progress, GError **error)
 {
@@ -193,16 +257,19 @@ bool fc_evaluate(const FcDataset *dataset, const FcEvaluation *evaluation, FcSin
         .sink = scores,
     };
 
-    if (!choose_scored(&bench, error) ||
-        !fc_make_folds(dataset, evaluation->protocol, evaluation->recipe.seed, &bench.folds, error))
+    if (!make_folds(&bench, error) || !choose_scored(&bench, error))
         return false;
     for (size_t i = 0; i < evaluation->learners->len; i++)
         if (!score_learner(&bench, evaluation->learners->pdata[i], forecasts, progress, error))
             return false;
 
     score_blind_baselines(&bench);
-    if (bench.programs.n_parts > 1 && evaluation->protocol != FC_FOLDS_PROGRAM)
+    if (evaluation->protocol == FC_FOLDS_WALK_FORWARD) {
+        score_rule(&bench, "copy-last-label", fc_copy_last_label);
+        score_rule(&bench, "file-length", rank_by_length);
+    } else if (bench.programs.n_parts > 1 && evaluation->protocol != FC_FOLDS_PROGRAM) {
         score_program_rate(&bench);
+    }
     if (gains)
         score_best_fitness(&bench, gains);
     return true;
