@@ -1,0 +1,49 @@
+#include "extract/ansible/arena.h"
+
+enum { ALIGNMENT = 8, SMALLEST_BLOCK = 2 << 10, LARGEST_BLOCK = 256 << 10 };
+
+void *fc_arena_take(FcArena *arena, size_t size)
+{
+    size_t padded = (MAX(size, 1) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+
+    if (padded > arena->n_free) {
+        size_t room = MAX(padded, CLAMP(arena->n_taken / 2, SMALLEST_BLOCK, LARGEST_BLOCK));
+        void **block = g_malloc0(sizeof *block + room);
+        *block = arena->blocks;
+        *arena = (FcArena){block, (char *)(block + 1), room, arena->n_taken + room};
+    }
+    void *piece = arena->free;
+    arena->free += padded;
+    arena->n_free -= padded;
+    return piece;
+}
+
+void *fc_arena_copy(FcArena *arena, const void *data, size_t size)
+{
+    void *copy = fc_arena_take(arena, size);
+    return size > 0 ? memcpy(copy, data, size) : copy;
+}
+
+const char *fc_arena_text(FcArena *arena, FcSpan text)
+{
+    return memcpy(fc_arena_take(arena, fc_span_length(text) + 1), text.start, fc_span_length(text));
+}
+
+const char *fc_arena_printf(FcArena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return fc_arena_text(arena, fc_span_of_string(text));
+}
+
+void fc_arena_clear(FcArena *arena)
+{
+    while (arena->blocks) {
+        void **block = arena->blocks;
+        arena->blocks = *block;
+        g_free(block);
+    }
+    *arena = (FcArena){0};
+}

@@ -1,0 +1,159 @@
+#include "extract/ansible/document.h"
+
+#include <math.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+struct FcLibrary {
+    GMutex lock;
+    GHashTable *documents; /* by id; NULL for what is only known not to be a list */
+};
+
+static FcSpan without_byte_order_mark(FcSpan text)
+{
+    fc_span_skip(&text, "\xEF\xBB\xBF");
+    return text;
+}
+
+static bool begins_as_list(FcSpan text)
+{
+    FcLines lines = {without_byte_order_mark(text), 0};
+
+    for (FcSpan line; fc_lines_next(&lines, &line);) {
+        fc_span_skip(&line, "---");
+        line = fc_span_trim(line);
+        if (fc_span_length(line) > 0 && *line.start != '#' && *line.start != '%')
+            return *line.start == '-' || *line.start == '[';
+    }
+    return false;
+}
+
+static bool has_hosts_line(FcSpan text)
+{
+    FcLines lines = {text, 0};
+
+    for (FcSpan line; fc_lines_next(&lines, &line);) {
+        fc_span_skip_blanks(&line);
+        fc_span_skip(&line, "-");
+        fc_span_skip_blanks(&line);
+        if (fc_span_starts(line, "hosts:") || fc_span_find(line, "import_playbook:"))
+            return true;
+    }
+    return false;
+}
+
+/* Of a file that cannot be loaded, only the lines can be counted. */
+static void measure(FcDocument *document, FcSpan text)
+{
+    document->n_lines = fc_measure_script(text, &document->script, document->metrics);
+    if (document->yaml.root) {
+        fc_measure_yaml(&document->yaml, document->metrics);
+        return;
+    }
+    for (size_t i = 0; i < FC_N_ANSIBLE_METRICS; i++)
+        if (document->is_encrypted || (i != FC_LINES_CODE && i != FC_LINES_BLANK))
+            document->metrics[i] = NAN;
+}
+
+FcDocument *fc_document_parse(FcSpan text)
+{
+    FcDocument *document = g_new0(FcDocument, 1);
+
+    text = without_byte_order_mark(text);
+    document->diagnostics = fc_diagnostics_new();
+    document->is_encrypted = fc_span_starts(text, FC_VAULT_HEADER);
+    if (fc_span_length(text) > (size_t)FC_MAX_YAML_MIB << 20)
+        fc_diagnose(document->diagnostics, NULL, 0,
+                    "is larger than %d MiB, and is not read\nSplit it, or --exclude it.",
+                    FC_MAX_YAML_MIB);
+    else if (!document->is_encrypted)
+        document->yaml = fc_yaml_parse(&document->arena, text, document->diagnostics);
+    document->script = fc_script_read(&document->arena, document->yaml.root);
+    document->resembles_playbook =
+        !document->yaml.root && begins_as_list(text) && has_hosts_line(text);
+    measure(document, text);
+    return document;
+}
+
+void fc_document_free(FcDocument *document)
+{
+    if (!document)
+        return;
+    fc_script_clear(&document->script);
+    g_array_unref(document->diagnostics);
+    fc_arena_clear(&document->arena);
+    g_free(document);
+}
+
+static guint hash_id(const void *id)
+{
+    guint hash;
+    memcpy(&hash, id, sizeof hash);
+    return hash;
+}
+
+static gboolean is_same_id(const void *first, const void *second)
+{
+    return memcmp(first, second, FC_BLOB_ID_SIZE) == 0;
+}
+
+FcLibrary *fc_library_new(void)
+{
+    FcLibrary *library = g_new(FcLibrary, 1);
+
+    g_mutex_init(&library->lock);
+    library->documents =
+        g_hash_table_new_full(hash_id, is_same_id, g_free, (GDestroyNotify)fc_document_free);
+    return library;
+}
+
+void fc_library_free(FcLibrary *library)
+{
+    g_hash_table_unref(library->documents);
+    g_mutex_clear(&library->lock);
+    g_free(library);
+}
+
+static bool recall(FcLibrary *library, const guint8 *id, bool lists_only, void **document)
+{
+    g_mutex_lock(&library->lock);
+    bool is_known = g_hash_table_lookup_extended(library->documents, id, NULL, document);
+    g_mutex_unlock(&library->lock);
+    return is_known && (*document || lists_only);
+}
+
+/* If another thread was quicker, its document stands. */
+static const FcDocument *remember(FcLibrary *library, const guint8 *id, FcDocument *document)
+{
+    g_mutex_lock(&library->lock);
+    FcDocument *earlier = g_hash_table_lookup(library->documents, id);
+    if (earlier)
+        fc_document_free(document);
+    else
+        g_hash_table_insert(library->documents, g_memdup2(id, FC_BLOB_ID_SIZE), document);
+    g_mutex_unlock(&library->lock);
+    return earlier ? earlier : document;
+}
+
+const FcDocument *fc_library_get(FcLibrary *library, const FcTree *tree, const FcEntry *entry,
+                                 bool lists_only, GError **error)
+{
+    guint8 content_id[FC_BLOB_ID_SIZE] = {0};
+    void *known = NULL;
+
+    if (entry->has_id && recall(library, entry->id, lists_only, &known))
+        return known;
+    g_autoptr(GString) text = tree->read(tree, entry, error);
+    if (!text)
+        return NULL;
+    if (!entry->has_id) {
+        XXH128_hash_t hash = XXH3_128bits(text->str, text->len);
+        memcpy(content_id, &hash, sizeof hash);
+        if (recall(library, content_id, lists_only, &known))
+            return known;
+    }
+    bool is_wanted = !lists_only || begins_as_list(fc_span_of(text));
+    return remember(library, entry->has_id ? entry->id : content_id,
+                    is_wanted ? fc_document_parse(fc_span_of(text)) : NULL);
+}

@@ -1,0 +1,34 @@
+/* All that a file's content alone decides, worked out once for each distinct content. */
+#pragma once
+
+#include "extract/ansible/ico.h"
+#include "extract/source/tree.h"
+
+enum { FC_MAX_YAML_MIB = 64 };
+
+/* Never changed once it is made. */
+typedef struct {
+    FcArena arena;
+    FcYamlFile yaml;
+    FcScript script;
+    FcDiagnostics *diagnostics; /* of the YAML; they name no file */
+    bool is_encrypted;          /* as a whole; it then has no root */
+    bool resembles_playbook;    /* by its text, for when that is not YAML */
+    int n_lines;
+    double metrics[FC_N_ANSIBLE_METRICS]; /* the structural ones */
+} FcDocument;
+
+FcDocument *fc_document_parse(FcSpan text);
+void fc_document_free(FcDocument *document);
+
+/* Any number of threads may use one library. */
+typedef struct FcLibrary FcLibrary;
+
+FcLibrary *fc_library_new(void);
+void fc_library_free(FcLibrary *library);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcLibrary, fc_library_free)
+
+/* Lends the entry's document. With `lists_only`, a text that does not begin as a list is not
+ * parsed, and gives NULL with no error. */
+const FcDocument *fc_library_get(FcLibrary *library, const FcTree *tree, const FcEntry *entry,
+                                 bool lists_only, GError **error);

@@ -1,0 +1,352 @@
+#include "extract/ansible/layout.h"
+
+#include "extract/ansible/vocabulary.h"
+
+enum { FILES_WORTH_THREADS = 32 };
+
+static const char *base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* The folder nearest to the file whose name is in the list; empty if there is none. */
+static FcSpan nearest_folder(const char *path, const char *names)
+{
+    char name[sizeof "group_vars"];
+    FcSpan found = {path, path};
+
+    for (const char *end; (end = strchr(path, '/')); path = end + 1) {
+        if ((size_t)(end - path) >= sizeof name)
+            continue;
+        g_strlcpy(name, path, (size_t)(end - path) + 1);
+        if (fc_is_among(name, names))
+            found = (FcSpan){path, end};
+    }
+    return found;
+}
+
+static bool is_in_folder(const char *path, const char *names)
+{
+    return fc_span_length(nearest_folder(path, names)) > 0;
+}
+
+bool fc_ansible_may_read(const char *path)
+{
+    const char *name = base_name(path), *dot = strrchr(name, '.');
+
+    if (name[0] == '.' || g_str_has_suffix(name, "~"))
+        return false;
+    if (dot && (g_ascii_strcasecmp(dot, ".yml") == 0 || g_ascii_strcasecmp(dot, ".yaml") == 0))
+        return true;
+    if (fc_is_among(name, "main main.json"))
+        return is_in_folder(path, "tasks handlers defaults vars meta");
+    /* A host's file is named after it, dots and all. */
+    if (is_in_folder(path, "host_vars"))
+        return !dot ||
+               !fc_is_among(dot, ".md .txt .rst .bak .orig .swp .j2 .example .sample .retry");
+    return (!dot || g_str_equal(dot, ".json")) && is_in_folder(path, "group_vars") &&
+           !g_str_equal(name, "README");
+}
+
+static void add_role(FcLayout *layout, FcSpan folder)
+{
+    g_autofree char *key = fc_span_copy(folder);
+
+    if (g_hash_table_contains(layout->role_by_folder, key))
+        return;
+    FcRole *role = fc_arena_new(&layout->arena, FcRole, 1);
+    role->folder = fc_arena_text(&layout->arena, folder);
+    folder.end -= fc_span_length(folder) > 0;
+    role->name = base_name(fc_arena_text(&layout->arena, folder));
+    g_ptr_array_add(layout->roles, role);
+    g_hash_table_insert(layout->role_by_folder, (void *)role->folder, role);
+
+    GPtrArray *namesakes = g_hash_table_lookup(layout->roles_by_name, role->name);
+    if (!namesakes)
+        g_hash_table_insert(layout->roles_by_name, (void *)role->name,
+                            namesakes = g_ptr_array_new());
+    g_ptr_array_add(namesakes, role);
+}
+
+/* A role is a folder with a `main` in one of its parts, or with any part if it is in `roles`. */
+static void note_role(FcLayout *layout, const char *path)
+{
+    FcSpan part = nearest_folder(path, "tasks handlers defaults vars meta");
+    FcSpan folder = {path, part.start}, rest = fc_span_of_string(part.end);
+    FcSpan roles = nearest_folder(path, "roles");
+
+    if (fc_span_length(part) == 0)
+        return;
+    bool is_in_roles = fc_span_length(roles) > 0 && strchr(roles.end + 1, '/') == part.start - 1;
+    bool has_main = fc_span_skip(&rest, "/main") && strchr("./", *rest.start);
+    /* In a role, tasks/vars/main.yml or vars/defaults/main.yml is no role of its own. */
+    g_autofree char *above = fc_span_copy(folder);
+    FcSpan outer = nearest_folder(above, "tasks handlers defaults vars");
+    if (is_in_roles || (has_main && (fc_span_length(outer) == 0 || outer.end[1] != '\0')))
+        add_role(layout, folder);
+}
+
+static FcRole *role_around(const FcLayout *layout, const char *folder)
+{
+    g_autofree char *place = g_strdup(folder);
+
+    for (size_t length = strlen(place);; place[length] = '\0') {
+        FcRole *role = g_hash_table_lookup(layout->role_by_folder, place);
+        if (role || length == 0)
+            return role;
+        do
+            length--;
+        while (length > 0 && place[length - 1] != '/');
+    }
+}
+
+static FcFile *add_file(FcLayout *layout, const FcEntry *entry)
+{
+    FcFile *file = fc_arena_new(&layout->arena, FcFile, 1);
+
+    *file = (FcFile){entry, entry->path, .index = layout->files->len};
+    file->folder = fc_arena_text(&layout->arena, (FcSpan){entry->path, base_name(entry->path)});
+    g_ptr_array_add(layout->files, file);
+    g_hash_table_insert(layout->by_entry, (void *)entry, file);
+    return file;
+}
+
+/* A playbook in a role's `tests` or `molecule` lies in the role's folder, but is not part of it. */
+static FcFileKind kind_in_role(FcFile *file)
+{
+    FcSpan rest = fc_span_of_string(file->path + strlen(file->role->folder));
+
+    if (fc_span_starts(rest, "tasks/"))
+        return FC_FILE_TASKS;
+    if (fc_span_starts(rest, "handlers/"))
+        return FC_FILE_HANDLERS;
+    if (fc_span_starts(rest, "defaults/") || fc_span_starts(rest, "vars/"))
+        return FC_FILE_VARS;
+    if (fc_span_starts(rest, "meta/main") || fc_span_starts(rest, "meta/argument_specs."))
+        return FC_FILE_META;
+    file->role = NULL;
+    return FC_FILE_OTHER;
+}
+
+static FcFileKind kind_by_place(const FcLayout *layout, FcFile *file)
+{
+    file->role = role_around(layout, file->folder);
+    FcFileKind kind = file->role ? kind_in_role(file) : FC_FILE_OTHER;
+    return kind == FC_FILE_OTHER && is_in_folder(file->path, "group_vars host_vars") ? FC_FILE_VARS
+                                                                                     : kind;
+}
+
+/* Most entries must be tasks, and one must have a sign that other kinds of list lack. */
+static bool resembles_tasks(const FcFile *file)
+{
+    const FcScript *script = &file->document->script;
+    bool is_in_place = is_in_folder(file->path, "tasks handlers");
+
+    if (script->diagnostics->len > script->written->len / 2 && !is_in_place)
+        return false;
+    for (size_t i = 0; i < script->written->len; i++) {
+        const FcTask *task = script->written->pdata[i];
+        const char *dot = strchr(task->action, '.');
+        bool is_qualified = dot && strchr(dot + 1, '.') && !strpbrk(task->action, " /");
+        bool is_plain_word =
+            fc_is_among(task->action, "user group file git hostname service package "
+                                      "template command script shell uri meta");
+        if (is_qualified || task->keywords.when || fc_yaml_get(task->source, "register") ||
+            (is_in_place && script->diagnostics->len == 0) ||
+            (fc_is_core_module(task->action) &&
+             (!is_plain_word || is_in_place || task->name || task->n_arguments > 1)))
+            return true;
+    }
+    return false;
+}
+
+static FcFileKind kind_by_content(const FcFile *file)
+{
+    const FcDocument *document = file->document;
+
+    if (!document || file->kind == FC_FILE_VARS || file->kind == FC_FILE_META)
+        return file->kind;
+    if (document->script.is_playbook || document->resembles_playbook)
+        return FC_FILE_PLAYBOOK;
+    if (file->kind != FC_FILE_OTHER || is_in_folder(file->path, "files templates"))
+        return file->kind;
+    bool is_broken = !document->yaml.root && is_in_folder(file->path, "tasks handlers playbooks");
+    return is_broken || resembles_tasks(file) ? FC_FILE_TASKS : FC_FILE_OTHER;
+}
+
+static void read_file(const FcLayout *layout, FcFile *file)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (file->entry->link)
+        fc_fail(&error, NULL, 0,
+                "is a link that leads out of the project, or nowhere\nIt is not followed.");
+    else
+        file->document = fc_library_get(layout->library, layout->tree, file->entry,
+                                        file->kind == FC_FILE_OTHER, &error);
+    file->kind = kind_by_content(file);
+    if (file->kind == FC_FILE_OTHER)
+        return;
+    file->diagnostics = fc_diagnostics_new();
+    if (error) {
+        g_autofree char *place =
+            g_build_filename(layout->tree->folder ? layout->tree->folder : "", file->path, NULL);
+        fc_diagnose_error(file->diagnostics, place, error);
+        FcDiagnostic *diagnostic = &g_array_index(file->diagnostics, FcDiagnostic, 0);
+        g_free(diagnostic->file);
+        diagnostic->file = g_strdup(file->path);
+    }
+}
+
+static void copy_diagnostics(FcLayout *layout, FcFile *file, const FcDiagnostics *diagnostics)
+{
+    for (size_t i = 0; i < diagnostics->len; i++) {
+        const FcDiagnostic *one = &g_array_index(diagnostics, FcDiagnostic, i);
+        fc_layout_diagnose(layout, file, one->line, "%s", one->message);
+    }
+}
+
+static void admit(FcLayout *layout, FcFile *file)
+{
+    if (file->kind == FC_FILE_OTHER || !file->document)
+        return;
+    const FcYaml *root = file->document->yaml.root;
+    bool wants_map = file->kind == FC_FILE_VARS || file->kind == FC_FILE_META;
+
+    layout->n_values += file->document->yaml.n_values;
+    copy_diagnostics(layout, file, file->document->diagnostics);
+    if (root && root->type != FC_YAML_NULL &&
+        root->type != (wants_map ? FC_YAML_MAP : FC_YAML_LIST))
+        fc_layout_diagnose(layout, file, root->line, "%s",
+                           wants_map ? "this is not a mapping, so it defines nothing\n"
+                                       "Write it as `name: value` lines."
+                                     : "this is not a list, so it has no tasks\n"
+                                       "Begin each task with a dash.");
+    else if (file->kind != FC_FILE_VARS)
+        copy_diagnostics(layout, file, file->document->script.diagnostics);
+}
+
+static void read_files(FcLayout *layout, FcProgress progress)
+{
+    size_t n = layout->files->len, n_done = 0;
+
+#pragma omp parallel for schedule(dynamic) if (n >= FILES_WORTH_THREADS)
+    for (size_t i = 0; i < n; i++) {
+        FcFile *file = layout->files->pdata[i];
+        file->kind = kind_by_place(layout, file);
+        read_file(layout, file);
+#pragma omp critical(fc_ansible_progress)
+        fc_progress_report(progress, ++n_done, n);
+    }
+
+    bool has_ansible = false;
+    for (size_t i = 0; i < n; i++) {
+        FcFile *file = layout->files->pdata[i];
+        admit(layout, file);
+        has_ansible |= file->kind == FC_FILE_PLAYBOOK;
+    }
+    /* Beside playbooks, a `vars` folder is theirs even if no name that can be read leads to it. */
+    for (size_t i = 0; has_ansible && i < n; i++) {
+        FcFile *file = layout->files->pdata[i];
+        if (file->kind == FC_FILE_OTHER && is_in_folder(file->path, "vars") &&
+            !(file->document && fc_yaml_is(file->document->yaml.root, FC_YAML_LIST)))
+            fc_layout_open(layout, file->entry, FC_FILE_VARS);
+    }
+}
+
+FcLayout *fc_layout_new(FcLibrary *library, const FcTree *tree, FcProgress progress)
+{
+    FcLayout *layout = g_new(FcLayout, 1);
+
+    *layout = (FcLayout){
+        .tree = tree,
+        .library = library,
+        .files = g_ptr_array_new(),
+        .roles = g_ptr_array_new(),
+        .by_entry = g_hash_table_new(NULL, NULL),
+        .role_by_folder = g_hash_table_new(g_str_hash, g_str_equal),
+        .roles_by_name =
+            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref),
+        .said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    };
+    for (size_t i = 0; i < tree->entries->len; i++) {
+        const FcEntry *entry = tree->entries->pdata[i];
+        if (!fc_ansible_may_read(entry->path))
+            continue;
+        note_role(layout, entry->path);
+        /* A link within the tree is another name for a file that has its own row. */
+        g_autofree char *target = entry->link ? fc_tree_resolve(tree, entry->path) : NULL;
+        if (!target)
+            add_file(layout, entry);
+    }
+    read_files(layout, progress);
+    return layout;
+}
+
+void fc_layout_free(FcLayout *layout)
+{
+    for (size_t i = 0; i < layout->files->len; i++)
+        g_clear_pointer(&((FcFile *)layout->files->pdata[i])->diagnostics, g_array_unref);
+    g_ptr_array_unref(layout->files);
+    g_ptr_array_unref(layout->roles);
+    g_hash_table_unref(layout->by_entry);
+    g_hash_table_unref(layout->role_by_folder);
+    g_hash_table_unref(layout->roles_by_name);
+    g_hash_table_unref(layout->said);
+    fc_arena_clear(&layout->arena);
+    g_free(layout);
+}
+
+FcFile *fc_layout_open(FcLayout *layout, const FcEntry *entry, FcFileKind kind)
+{
+    FcFile *file = g_hash_table_lookup(layout->by_entry, entry);
+
+    file = file ? file : add_file(layout, entry);
+    if (file->kind == FC_FILE_OTHER) {
+        file->kind = kind;
+        read_file(layout, file);
+        admit(layout, file);
+    }
+    return file;
+}
+
+static int compare_paths(const void *first, const void *second)
+{
+    return strcmp((*(FcFile *const *)first)->path, (*(FcFile *const *)second)->path);
+}
+
+GPtrArray *fc_layout_sorted(const FcLayout *layout)
+{
+    GPtrArray *files = g_ptr_array_new();
+
+    for (size_t i = 0; i < layout->files->len; i++)
+        if (((FcFile *)layout->files->pdata[i])->kind != FC_FILE_OTHER)
+            g_ptr_array_add(files, layout->files->pdata[i]);
+    g_ptr_array_sort(files, compare_paths);
+    return files;
+}
+
+size_t fc_layout_range(const FcLayout *layout, const char *folder, size_t *first)
+{
+    g_autofree char *beyond = g_strconcat(folder, "\xFF", NULL);
+
+    *first = fc_tree_first_from(layout->tree, folder);
+    return fc_tree_first_from(layout->tree, beyond);
+}
+
+bool fc_file_is_broken(const FcFile *file)
+{
+    return !file->document || (!file->document->yaml.root && !file->document->is_encrypted);
+}
+
+void fc_layout_diagnose(FcLayout *layout, FcFile *file, int line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    if (g_hash_table_add(layout->said, g_strdup_printf("%u:%d:%s", file->index, line, message)))
+        fc_diagnose(file->diagnostics, file->path, line, "%s", message);
+}

@@ -1,0 +1,21 @@
+/* One row of metrics for each Ansible file of a tree. */
+#pragma once
+
+#include "corpus/record.h"
+#include "extract/ansible/layout.h" /* for fc_ansible_may_read */
+
+/* Remembers each distinct file that it has parsed and measured, over any number of trees.
+ * Any number of threads may use one. */
+typedef struct FcLibrary FcAnsible;
+
+FcAnsible *fc_ansible_new(void);
+void fc_ansible_free(FcAnsible *ansible);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcAnsible, fc_ansible_free)
+
+/* In the order of their paths; other YAML is skipped. A file that cannot be loaded gives a failure,
+ * and also a row in which what cannot be known is NaN. */
+void fc_ansible_rows(FcAnsible *ansible, const FcTree *tree, FcSink sink, FcProgress progress);
+
+/* The paths that would give rows, in order and without building the graph: so not the rare file
+ * that only an include shows to be Ansible's. The array owns them. */
+GPtrArray *fc_ansible_paths(FcAnsible *ansible, const FcTree *tree);
