@@ -85,6 +85,7 @@ static int run_command(const FcCommand *command, char **argv, FcConsole *console
 
     if (!parse_command_line(command, argv, &options, error) ||
         !spares_inputs(options.output, &options, error) ||
+        !spares_inputs(options.study.records, &options, error) ||
         !spares_inputs(options.learning.predictions, &options, error))
         return EXIT_ERROR;
     console->is_quiet = options.is_quiet;

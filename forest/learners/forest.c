@@ -3,7 +3,7 @@
 
 static FcForestSettings settings_of(const FcRecipe *recipe)
 {
-    return (FcForestSettings){.n_trees = FC_OR(recipe->n_trees, 300),
+    return (FcForestSettings){.n_trees = FC_OR(recipe->n_trees, FC_USUAL_TREES),
                               .balances = recipe->balance <= FC_BALANCE_ENSEMBLE,
                               .seed = recipe->seed,
                               .limits = {recipe->n_candidates, recipe->max_depth}};

@@ -7,6 +7,8 @@
 
 typedef struct FcLearner FcLearner;
 
+enum { FC_USUAL_TREES = 300 };
+
 typedef enum {
     FC_SCALING_USUAL, /* min-max for `svm`, and otherwise none */
     FC_SCALING_NONE,
