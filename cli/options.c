@@ -72,8 +72,12 @@ bool fc_options_parse(FcOptions *options, GOptionContext *context, const char *n
     if (!g_option_context_parse_strv(context, &words, error))
         return false;
     options->learning.recipe.seed = options->seed;
+    for (char **word = argv; *word && options->n_after_dashes == 0; word++)
+        if (g_str_equal(*word, "--"))
+            options->n_after_dashes = g_strv_length(word + 1);
     if (!options->arguments)
         options->arguments = g_new0(char *, 1);
+    options->n_after_dashes = MIN(options->n_after_dashes, g_strv_length(options->arguments));
     return true;
 }
 

@@ -14,6 +14,7 @@
 
 typedef struct {
     GStrv arguments;
+    unsigned n_after_dashes; /* how many of them follow a `--` */
 
     FcFormat format;
     const char *output;

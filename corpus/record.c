@@ -46,6 +46,7 @@ bool fc_field_is_reserved(const char *name)
         "bug", "signature", "log", "search", "seed", "numbering", "counts", "repair", "seconds", "last_generation",
         "id_2012", "label_source", "lacks",
         "label", "group", "program", "trial", "generation", "early_repair",
+        "variants", "variants_logged",
         "release", "commit", "known_release",
         "probability", "verdict", "learner",
         "precision", "recall", "f1", "auc", "mcc", "average_precision", "brier",

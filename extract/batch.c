@@ -168,6 +168,9 @@ static void add_trial_rows(const Bug *bug, size_t position, const FcBatchOptions
         fc_json_add_text(record->fields, "bug", bug->id);
         fc_json_add_number(record->fields, "trial", isnan(number) ? (double)position + 1 : number);
         fc_json_add_number(record->fields, "generation", generation);
+        fc_json_add_number(record->fields, "variants",
+                           (double)fc_log_count_variants(log, generation));
+        fc_json_add_number(record->fields, "trials_variants", log->fitness->len);
         if (generation == first)
             fc_diagnostics_extend(record->diagnostics, diagnostics);
         fc_search_describe(search, generation, features);

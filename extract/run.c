@@ -121,6 +121,15 @@ static void add_details(cJSON *fields, const FcEvidence *evidence)
         add_configuration(fields, evidence);
 }
 
+/* With the time that a run has taken, these give its pace. */
+static void add_variants(cJSON *fields, const FcLog *log, int moment)
+{
+    fc_json_add_number(fields, "generation", generation_or_null(moment));
+    fc_json_add_number(fields, "variants",
+                       moment >= 0 ? (double)fc_log_count_variants(log, moment) : NAN);
+    fc_json_add_number(fields, "variants_logged", log->fitness->len);
+}
+
 /* A later row carries generation 0's values too, for a model that knows only that moment. */
 static void describe_search(const FcLog *log, int moment, double features[FC_N_FEATURES],
                             FcRecord *record)
@@ -155,7 +164,7 @@ FcRecord *fc_run_record(const FcLog *log, const char *bug, const FcRunOptions *o
     fc_json_add_text(record->fields, "status", fc_status_name(log->status));
     fc_json_add_text(record->fields, "bug", bug);
     fc_json_add_text(record->fields, "signature", signature);
-    fc_json_add_number(record->fields, "generation", generation_or_null(moment));
+    add_variants(record->fields, log, moment);
     fc_json_add_text(record->fields, "counts", fc_counting_name(options->counting));
     add_outcome(record->fields, log);
     add_details(record->fields, &evidence);
@@ -163,4 +172,25 @@ FcRecord *fc_run_record(const FcLog *log, const char *bug, const FcRunOptions *o
         describe_search(log, moment, features, record);
     fc_record_add_run_features(record, features);
     return record;
+}
+
+GPtrArray *fc_run_moments(const FcLog *log, const FcRecord *run, int n_most)
+{
+    GPtrArray *records = fc_records_new();
+    int end = fc_log_count_moments(log);
+    g_autoptr(FcSearch) search = end > 0 ? fc_search_new(log) : NULL;
+    double features[FC_N_FEATURES];
+
+    for (size_t i = 0; i < FC_N_FEATURES; i++)
+        features[i] = g_array_index(run->features, FcValue, i).value;
+    for (int moment = MAX(end - n_most, 0); moment < end; moment++) {
+        FcRecord *record = fc_record_new("run");
+        fc_json_add_text(record->fields, "id", log->path);
+        fc_json_add_number(record->fields, "seconds", fc_json_number(run->fields, "seconds"));
+        add_variants(record->fields, log, moment);
+        fc_search_describe(search, moment, features);
+        fc_record_add_run_features(record, features);
+        g_ptr_array_add(records, record);
+    }
+    return records;
 }

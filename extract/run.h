@@ -20,5 +20,9 @@ typedef struct {
 /* `bug` names what the run is one trial of, and may be NULL. */
 FcRecord *fc_run_record(const FcLog *log, const char *bug, const FcRunOptions *options);
 
+/* Brief records of the run after each of its last generations, the earliest first. `run` is its
+ * own record. */
+GPtrArray *fc_run_moments(const FcLog *log, const FcRecord *run, int n_most);
+
 /* Adds every feature of the catalogue. */
 void fc_record_add_run_features(FcRecord *record, const double features[FC_N_FEATURES]);

@@ -52,3 +52,7 @@ def write_run(folder, *logs):
     for seed, log in enumerate(logs, 1):
         (folder / f"repair.debug.{seed}").write_text(log)
     return folder
+
+
+PROMISING = make_log(["4 original", "8 d(1)", "4 d(2)", "4 d(3)"])
+HOPELESS = make_log(*[["4 original", "1 d(1)", "1 d(2)", "2 d(3)"]] * 9, neg_tests=9)

@@ -6,11 +6,9 @@ import random
 
 import pytest
 from conftest import DATA, ROOT, RUNS, messages, write_jsonl
-from logs import FLAT, late_repair, make_log, no_repair, write_run
+from logs import FLAT, HOPELESS, PROMISING, late_repair, make_log, no_repair, write_run
 
 TALLY = RUNS / "01-tally-repaired"
-PROMISING = make_log(["4 original", "8 d(1)", "4 d(2)", "4 d(3)"])
-HOPELESS = make_log(*[["4 original", "1 d(1)", "1 d(2)", "2 d(3)"]] * 9, neg_tests=9)
 
 
 @pytest.fixture
@@ -96,7 +94,7 @@ def test_a_search_without_a_population_gets_no_verdict(fixcast):
 
 def test_words_for_a_terminal(fixcast):
     words = " ".join(fixcast("predict", "-", "--format", "table", stdin=PROMISING).out.split())
-    assert words.startswith("-: delegate Keep the search running. The chance of a repair")
+    assert words.startswith("-: delegate Keep the search running. After the initial")
     assert "for best progress towards a repair: 50%" in words
 
 

@@ -5,6 +5,6 @@
 
 typedef struct {
     const char *model;
-    double max_loss; /* NaN when not given */
-    bool explains;
+    double max_loss, budget, elapsed; /* NaN when not given */
+    bool explains, stops;
 } FcForecastChoices;

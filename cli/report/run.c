@@ -1,5 +1,6 @@
 #include "cli/report/run.h"
 
+#include "cli/report/head_start.h"
 #include "cli/report/text.h"
 #include "corpus/features.h"
 
@@ -57,21 +58,28 @@ void fc_show_run(GString *out, const FcRecord *record, int width)
 }
 
 /* Two significant digits, since the cutoff is among the small chances. */
-static void append_percent(GString *text, double probability)
+char *fc_text_of_chance(double probability)
 {
     if (probability < 0.0001)
-        g_string_append(text, "under 0.01%");
-    else
-        g_string_append_printf(text, "%.*f%%", (probability < 0.0995) + (probability < 0.00995),
-                               100 * probability);
+        return g_strdup(probability > 0 ? "under 0.01%" : "0%");
+    return g_strdup_printf("%.*f%%", (probability < 0.0995) + (probability < 0.00995),
+                           100 * probability);
+}
+
+static void append_percent(GString *text, double probability)
+{
+    g_autofree char *chance = fc_text_of_chance(probability);
+    g_string_append(text, chance);
 }
 
 static void append_moment(GString *text, double generation)
 {
     if (generation == 0)
-        g_string_append(text, " after the initial population");
+        g_string_append(text, " After the initial population, the");
     else if (generation > 0)
-        g_string_append_printf(text, " after generation %g", generation);
+        g_string_append_printf(text, " After generation %g, the", generation);
+    else
+        g_string_append(text, " The");
 }
 
 static const char *meaning_of(const char *verdict)
@@ -79,7 +87,7 @@ static const char *meaning_of(const char *verdict)
     static const char *const meanings[][2] = {
         {"delegate", "Keep the search running."},
         {"hand-over", "Give the bug to a developer."},
-        {"wait", "It is too early for a forecast. Ask again once the population is complete."},
+        {"wait", "It is too early for a forecast, which needs the whole initial population."},
         {"repaired", "A variant passes every test, which does not make it correct."},
         {"not-repaired", "The search ended without a repair."},
         {"aborted", "GenProg stopped with an error."},
@@ -108,11 +116,10 @@ static void append_chance(GString *text, const cJSON *fields)
     bool is_bug = g_str_equal(fc_json_text(fields, "scope"), "bug");
     bool is_live = g_str_equal(fc_json_text(fields, "status"), "incomplete");
 
-    g_string_append(text, is_live ? " The chance of a repair" : " The first forecast of a repair");
-    if (is_bug)
-        g_string_append(text, " by any seed");
     append_moment(text, fc_json_number(fields, "generation"));
-    g_string_append(text, is_live ? " is " : " was ");
+    g_string_append_printf(text, " %s of a repair%s %s %s ", is_live ? "chance" : "first forecast",
+                           is_bug ? " by any seed" : "", fc_json_text(fields, "horizon"),
+                           is_live ? "is" : "was");
     append_percent(text, fc_json_number(fields, "probability"));
     if (first_verdict)
         g_string_append_printf(text, " (%s)", first_verdict);
@@ -151,8 +158,14 @@ static void show_forecast(GString *out, const cJSON *fields, bool shows_all, int
         append_chance(text, fields);
     else if (cJSON_IsTrue(fc_json_member(fields, "early_repair")))
         g_string_append(text, " It came inside the initial population, before any forecast.");
+    if (fc_json_text(fields, "unfamiliar"))
+        g_string_append_printf(text,
+                               " Trust this less, since the run is unlike those that the "
+                               "model learned from: %s.",
+                               fc_json_text(fields, "unfamiliar"));
     fc_text_append_wrapped(out, text->str, 2, width);
     append_reasons(out, fc_json_member(fields, "reasons"), shows_all);
+    fc_show_head_start(out, fc_json_member(fields, "head_start"), width);
 }
 
 void fc_show_forecast(GString *out, const FcRecord *record, int width)

@@ -1,5 +1,7 @@
 #include "extract/genprog/log.h"
 
+#include "extract/genprog/edit.h"
+
 #include <math.h>
 
 static void clear_file(void *file)
@@ -21,6 +23,7 @@ FcLog *fc_log_new(const char *path, GString *text)
         .files = g_array_new(false, false, sizeof(FcLoggedFile)),
         .members = g_array_sized_new(false, false, sizeof(FcMember), 64),
         .fitness = g_array_sized_new(false, false, sizeof(double), 1024),
+        .name_starts = g_ptr_array_sized_new(1024),
         .generation_starts = g_array_new(false, false, sizeof(guint)),
         .seconds = NAN,
         .diagnostics = fc_diagnostics_new(),
@@ -46,6 +49,7 @@ void fc_log_free(FcLog *log)
 {
     g_array_unref(log->diagnostics);
     g_array_unref(log->generation_starts);
+    g_ptr_array_unref(log->name_starts);
     g_array_unref(log->fitness);
     g_array_unref(log->members);
     g_array_unref(log->files);
@@ -58,6 +62,24 @@ void fc_log_free(FcLog *log)
 int fc_log_last_generation(const FcLog *log)
 {
     return (int)log->generation_starts->len - 1;
+}
+
+FcSpan fc_log_name(const FcLog *log, size_t position)
+{
+    return fc_name_take(&(FcSpan){log->name_starts->pdata[position], fc_span_of(log->text).end});
+}
+
+bool fc_log_is_original(const FcLog *log, size_t position)
+{
+    return position < log->members->len &&
+           fc_span_is(g_array_index(log->members, FcMember, position).name, "original");
+}
+
+size_t fc_log_count_variants(const FcLog *log, int generation)
+{
+    return generation < fc_log_last_generation(log)
+               ? g_array_index(log->generation_starts, guint, generation + 1)
+               : log->fitness->len;
 }
 
 bool fc_log_is_early_repair(const FcLog *log)

@@ -43,6 +43,7 @@ typedef struct {
 
     GArray *members;           /* of FcMember */
     GArray *fitness;           /* of double: every variant in turn, the members first */
+    GPtrArray *name_starts;    /* for each of those, where its name is in `text` */
     GArray *generation_starts; /* of guint: positions in `fitness`. Empty without a population */
     int n_generations_done;    /* the initial population is the first */
 
@@ -77,6 +78,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcLog, fc_log_free)
 
 /* The last generation begun: 0 is the initial population, and -1 is none. */
 int fc_log_last_generation(const FcLog *log);
+
+static inline double fc_log_fitness(const FcLog *log, size_t position)
+{
+    return g_array_index(log->fitness, double, position);
+}
+
+FcSpan fc_log_name(const FcLog *log, size_t position);
+
+/* Whether the variant is the initial population's unchanged program. */
+bool fc_log_is_original(const FcLog *log, size_t position);
+
+/* The variants tried by the end of a generation, or so far if that is the last. */
+size_t fc_log_count_variants(const FcLog *log, int generation);
 
 /* Whether the run was repaired inside its initial population. */
 bool fc_log_is_early_repair(const FcLog *log);

@@ -93,6 +93,7 @@ static void read_variant(Parser *parser, FcSpan line)
     if (!fc_name_starts(rest))
         return;
     g_array_append_val(parser->log->fitness, fitness);
+    g_ptr_array_add(parser->log->name_starts, (void *)rest.start);
     if (in_initial_population(parser))
         add_member(parser, rest.start);
 }

@@ -1,9 +1,7 @@
-/* GenProg gives 1 for each passing test that a variant keeps, and shares `--negative-test-weight`
- * times their total among the failing tests. The features undo that scale, so that they mean the
- * same for any test suite and settings. */
 #include "extract/genprog/search.h"
 
 #include "extract/genprog/edit.h"
+#include "extract/genprog/scale.h"
 #include "extract/source/ids.h"
 
 #include <math.h>
@@ -14,9 +12,7 @@ typedef struct {
 
 struct FcSearch {
     const FcLog *log;
-    double original; /* its fitness */
-    double headroom; /* what all the failing tests are worth; NaN if fitness has no known scale */
-    double repair;   /* a repair's fitness */
+    FcFitnessScale scale;
 
     Tally initial, recent;
     double n_uncompilable, n_distinct, n_improving_sites;
@@ -33,55 +29,6 @@ static double *fitness_at(const FcLog *log, size_t position)
     return &g_array_index(log->fitness, double, position);
 }
 
-static bool is_original(const FcLog *log, size_t position)
-{
-    return position < log->members->len &&
-           fc_span_is(g_array_index(log->members, FcMember, position).name, "original");
-}
-
-static size_t generation_end(const FcLog *log, int generation)
-{
-    return generation < fc_log_last_generation(log)
-               ? g_array_index(log->generation_starts, guint, generation + 1)
-               : log->fitness->len;
-}
-
-static int count_members_at(const FcLog *log, double fitness)
-{
-    int n = 0;
-    for (size_t i = 0; i < log->members->len; i++)
-        n += *fitness_at(log, i) == fitness;
-    return n;
-}
-
-/* The original should score `nominal`, one for each passing test that is run. Its own line can be
- * a fluke, even 0, so that is believed only if the population bears it out. */
-static double find_original(const FcLog *log, double nominal)
-{
-    for (size_t i = 0; i < log->members->len; i++) {
-        double logged = *fitness_at(log, i);
-        if (is_original(log, i))
-            return logged > 0 && count_members_at(log, logged) > count_members_at(log, nominal)
-                       ? logged
-                       : nominal;
-    }
-    return nominal;
-}
-
-static void find_scale(FcSearch *search)
-{
-    const FcLog *log = search->log;
-    double passing = fc_settings_number(log->settings, "--pos-tests", NAN);
-    double sample = fc_settings_number(log->settings, "--sample", 1);
-
-    search->headroom = passing * fc_settings_number(log->settings, "--negative-test-weight", 2);
-    if (search->headroom <= 0 || fc_settings_flag(log->settings, "--single-fitness"))
-        search->headroom = NAN;
-    search->repair = passing + search->headroom;
-
-    search->original = find_original(log, fmax(floor(passing * fmin(sample, 1)), 1));
-}
-
 static void read_members(FcSearch *search)
 {
     const FcLog *log = search->log;
@@ -90,12 +37,12 @@ static void read_members(FcSearch *search)
 
     for (size_t i = 0; i < log->members->len; i++) {
         FcMember member = g_array_index(log->members, FcMember, i);
-        if (is_original(log, i))
+        if (fc_log_is_original(log, i))
             continue;
         search->n_uncompilable += !member.compiles;
         g_hash_table_add(names, fc_span_copy(member.name));
         for (FcEdit edit;
-             *fitness_at(log, i) > search->original && fc_edit_take(&member.name, &edit);)
+             *fitness_at(log, i) > search->scale.original && fc_edit_take(&member.name, &edit);)
             if (edit.n_mutated > 0)
                 fc_ids_add(sites, edit.ids[0]);
     }
@@ -109,11 +56,11 @@ FcSearch *fc_search_new(const FcLog *log)
     FcSearch *search = g_new(FcSearch, 1);
     *search = (FcSearch){
         .log = log,
+        .scale = fc_fitness_scale(log),
         .generation = -1,
         .levels = g_hash_table_new(g_double_hash, g_double_equal),
     };
-    find_scale(search);
-    search->best = search->original;
+    search->best = search->scale.original;
     read_members(search);
     return search;
 }
@@ -131,19 +78,19 @@ static void take_next_generation(FcSearch *search)
     size_t start = g_array_index(log->generation_starts, guint, generation);
     Tally tally = {0};
 
-    for (size_t i = start, end = generation_end(log, generation); i < end; i++) {
+    for (size_t i = start, end = fc_log_count_variants(log, generation); i < end; i++) {
         double *fitness = fitness_at(log, i);
         if (g_hash_table_add(search->levels, fitness))
-            search->n_improving_levels += *fitness > search->original;
+            search->n_improving_levels += *fitness > search->scale.original;
         if (*fitness > search->best) {
             search->best = *fitness;
             search->last_gain = generation;
         }
-        if (is_original(log, i))
+        if (fc_log_is_original(log, i))
             continue;
         tally.n++;
-        tally.better += *fitness > search->original;
-        tally.neutral += *fitness == search->original;
+        tally.better += *fitness > search->scale.original;
+        tally.neutral += *fitness == search->scale.original;
         tally.zero += *fitness == 0;
     }
     search->recent = tally;
@@ -156,7 +103,7 @@ static double count_generations_left(const FcSearch *search)
     const FcSettings *settings = search->log->settings;
     double left = fc_settings_number(settings, "--generations", NAN) - search->generation;
     double max_variants = fc_settings_number(settings, "--max-evals", 0);
-    double tried = (double)generation_end(search->log, search->generation);
+    double tried = (double)fc_log_count_variants(search->log, search->generation);
 
     if (max_variants > 0)
         left = fmin(left, (max_variants - tried) / (tried / (search->generation + 1)));
@@ -165,21 +112,17 @@ static double count_generations_left(const FcSearch *search)
 
 void fc_search_describe(FcSearch *search, int generation, double features[FC_N_FEATURES])
 {
-    if (isnan(search->headroom))
+    if (isnan(search->scale.headroom))
         return;
     while (search->generation < generation)
         take_next_generation(search);
 
-    /* Under --sample, a variant that passes its sample runs the other tests too, and can pass the
-     * headroom without being a repair. It is then scored against a repair's whole fitness. */
-    double gain = (search->best - search->original) / search->headroom;
-    if (gain >= 1)
-        gain = fmin(search->best / search->repair, 1);
+    double gain = fc_fitness_gain(&search->scale, search->best);
     double failing = fc_settings_number(search->log->settings, "--neg-tests", NAN);
     Tally initial = search->initial, recent = search->recent;
 
     features[FC_BEST_GAIN] = gain;
-    features[FC_IMPROVED] = search->best > search->original;
+    features[FC_IMPROVED] = search->best > search->scale.original;
     features[FC_LOG_TESTS_LEFT] = log1p(failing * (1 - gain));
     features[FC_LOG_IMPROVING_LEVELS] = log1p(search->n_improving_levels);
     features[FC_LOG_FITNESS_LEVELS] = log1p(g_hash_table_size(search->levels));

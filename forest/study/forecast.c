@@ -14,6 +14,7 @@ typedef struct {
     const FcColumn *ids, *bugs, *statuses, *generations, *searches, *signatures, *early_repairs;
     GPtrArray *initial_columns; /* the same features at generation 0; NULL if the table lacks any */
     double only_moment;         /* the one generation that the model can judge; NaN if it can any */
+    FcPace pace;
     FcMatrix matrix;
     double *probabilities; /* NaN where a row allows none */
 } Forecasts;
@@ -103,10 +104,51 @@ static bool check_counting(const Forecasts *forecasts, GError **error)
     return true;
 }
 
+static int position_of_horizon(const FcModel *model)
+{
+    for (int i = 0; model->features[i]; i++)
+        if (g_str_equal(model->features[i], fc_features[FC_LOG_GENERATIONS_LEFT].name))
+            return i;
+    return -1;
+}
+
+static bool follows_trials(const FcModel *model)
+{
+    return model->meaning.is_by_trial &&
+           model->meaning.first_generation < model->meaning.last_generation;
+}
+
+bool fc_model_knows_horizons(const FcModel *model)
+{
+    return follows_trials(model) && position_of_horizon(model) >= 0;
+}
+
+/* The time limit says nothing of a run that has ended. */
+static FcHorizon horizon_of(const Forecasts *forecasts, size_t row)
+{
+    bool is_live = status_of(forecasts, row) == FC_INCOMPLETE;
+    return fc_horizon_at(&forecasts->pace, row,
+                         is_live ? forecasts->forecaster->limit : (FcTimeLimit){NAN, NAN});
+}
+
+static void apply_budget(Forecasts *forecasts)
+{
+    int position = position_of_horizon(forecasts->forecaster->model);
+    FcMatrix *matrix = &forecasts->matrix;
+
+    for (size_t row = 0; position >= 0 && row < matrix->n_rows; row++) {
+        FcHorizon horizon = horizon_of(forecasts, row);
+        if (horizon.is_cut_short)
+            matrix->values[row * matrix->n_columns + (size_t)position] =
+                (float)log1p(horizon.generations);
+    }
+}
+
 static void predict_all(Forecasts *forecasts)
 {
     const FcModel *model = forecasts->forecaster->model;
     size_t n = forecasts->table->n_rows;
+    bool has_budget = !isnan(forecasts->forecaster->limit.budget);
     g_autofree size_t *rows = g_new(size_t, n);
 
     for (size_t row = 0; row < n; row++)
@@ -116,19 +158,33 @@ static void predict_all(Forecasts *forecasts)
         if (forecasts->initial_columns && is_other_moment(forecasts, row))
             fc_fill_row(forecasts->initial_columns, row, model->medians,
                         forecasts->matrix.values + row * forecasts->matrix.n_columns);
+    if (has_budget)
+        apply_budget(forecasts);
 
     forecasts->probabilities = g_new(double, n);
     fc_model_predict(model, &forecasts->matrix, forecasts->probabilities);
-    for (size_t row = 0; row < n; row++)
-        forecasts->probabilities[row] =
-            columns_for(forecasts, row) ? fc_number_round(forecasts->probabilities[row]) : NAN;
+    for (size_t row = 0; row < n; row++) {
+        double *probability = &forecasts->probabilities[row];
+        bool is_spent = has_budget && horizon_of(forecasts, row).seconds == 0;
+        *probability = !columns_for(forecasts, row) ? NAN
+                       : is_spent                   ? 0
+                                                    : fc_number_round(*probability);
+    }
 }
 
-static const char *advise(const Forecasts *forecasts, double probability)
+/* A search whose probability is below this is handed over. */
+static double cutoff_for(const Forecasts *forecasts, double generations_left)
+{
+    const FcStopRule *rule = forecasts->forecaster->model->stop_rule;
+    return rule ? fc_stop_rule_cutoff(rule, forecasts->forecaster->max_loss, generations_left)
+                : 0.5;
+}
+
+static const char *advise(double probability, double cutoff)
 {
     if (isnan(probability))
         return NULL;
-    return probability < forecasts->forecaster->cutoff ? "hand-over" : "delegate";
+    return probability < cutoff || probability == 0 ? "hand-over" : "delegate";
 }
 
 static const char *verdict_of(const Forecasts *forecasts, size_t row)
@@ -137,7 +193,8 @@ static const char *verdict_of(const Forecasts *forecasts, size_t row)
         return fc_status_name(status_of(forecasts, row));
     if (is_too_early(forecasts, row) && has_population(forecasts, row))
         return "wait";
-    return advise(forecasts, forecasts->probabilities[row]);
+    return advise(forecasts->probabilities[row],
+                  cutoff_for(forecasts, horizon_of(forecasts, row).generations));
 }
 
 typedef struct {
@@ -148,23 +205,43 @@ typedef struct {
     const char *first_verdict; /* of a run that has ended */
     size_t n_seeds;
     double early_repair; /* 1, 0 or NaN */
+    FcHorizon horizon;
 } Forecast;
+
+static char *describe_horizon(const FcMeaning *meaning, FcHorizon horizon)
+{
+    if (!isnan(meaning->budget) && !horizon.is_cut_short) {
+        g_autofree char *budget = fc_duration_words(meaning->budget);
+        return g_strdup_printf("within %s of the start", budget);
+    }
+    char *words = fc_horizon_words(horizon);
+    return words ? words : g_strdup("before the search ends");
+}
 
 static FcRecord *to_record(const Forecasts *forecasts, const Forecast *forecast)
 {
     FcRecord *record = fc_record_new("forecast");
+    g_autofree char *horizon =
+        isnan(forecast->probability)
+            ? NULL
+            : describe_horizon(&forecasts->forecaster->model->meaning, forecast->horizon);
 
     fc_json_add_text(record->fields, "id", forecast->id);
     fc_json_add_number(record->fields, "probability", forecast->probability);
     fc_json_add_text(record->fields, "verdict", forecast->verdict);
     fc_json_add_text(record->fields, "status", fc_status_name(forecast->status));
     fc_json_add_number(record->fields, "generation", forecast->generation);
+    fc_json_add_text(record->fields, "horizon", horizon);
+    fc_json_add_number(record->fields, "generations_left", forecast->horizon.generations);
+    fc_json_add_number(record->fields, "variants_left", forecast->horizon.variants);
+    fc_json_add_number(record->fields, "seconds_left", forecast->horizon.seconds);
     fc_json_add_text(record->fields, "first_verdict", forecast->first_verdict);
     cJSON_AddItemToObject(record->fields, "early_repair",
                           isnan(forecast->early_repair)
                               ? cJSON_CreateNull()
                               : cJSON_CreateBool(forecast->early_repair == 1));
-    fc_json_add_number(record->fields, "cutoff", forecasts->forecaster->cutoff);
+    fc_json_add_number(record->fields, "cutoff",
+                       cutoff_for(forecasts, forecast->horizon.generations));
     fc_json_add_number(record->fields, "max_loss", forecasts->forecaster->max_loss);
     fc_json_add_text(record->fields, "scope", forecast->scope);
     fc_json_add_number(record->fields, "seeds", (double)forecast->n_seeds);
@@ -223,9 +300,12 @@ static FcRecord *forecast_row(const Forecasts *forecasts, size_t row)
         .early_repair = fc_column_number(forecasts->early_repairs, row),
         .probability = probability,
         .verdict = verdict_of(forecasts, row),
-        .first_verdict = status != FC_INCOMPLETE ? advise(forecasts, probability) : NULL,
         .n_seeds = 1,
+        .horizon = horizon_of(forecasts, row),
     };
+    if (status != FC_INCOMPLETE)
+        forecast.first_verdict =
+            advise(probability, cutoff_for(forecasts, forecast.horizon.generations));
     FcRecord *record = to_record(forecasts, &forecast);
 
     diagnose_row(forecasts, row, record->diagnostics);
@@ -266,7 +346,7 @@ static const char *combine_verdicts(const Forecasts *forecasts, size_t first, si
     const char *verdict = NULL;
 
     if (!forecasts->forecaster->model->meaning.is_by_trial && !isnan(probability))
-        return advise(forecasts, probability);
+        return advise(probability, cutoff_for(forecasts, NAN));
     for (size_t row = first; row < end; row++) {
         const char *own =
             status_of(forecasts, row) == FC_INCOMPLETE ? verdict_of(forecasts, row) : NULL;
@@ -285,10 +365,19 @@ static FcRecord *forecast_bug(const Forecasts *forecasts, size_t first, size_t e
                          FC_ABORTED,
                          NAN,
                          .n_seeds = end - first,
-                         .early_repair = NAN};
+                         .early_repair = NAN,
+                         .horizon = {NAN, NAN, NAN}};
 
     for (size_t row = first; row < end; row++)
         forecast.status = fc_status_combine(forecast.status, status_of(forecasts, row));
+    for (size_t row = first; row < end; row++) { /* that of the seed with most to go */
+        FcHorizon own = horizon_of(forecasts, row);
+        bool counts =
+            forecast.status != FC_INCOMPLETE || status_of(forecasts, row) == FC_INCOMPLETE;
+        if (counts && !isnan(own.generations) &&
+            !islessequal(own.generations, forecast.horizon.generations))
+            forecast.horizon = own;
+    }
     forecast.probability =
         fc_number_round(combine_probabilities(forecasts, first, end, forecast.status));
     forecast.verdict = forecast.status == FC_INCOMPLETE
@@ -311,8 +400,12 @@ static bool are_seeds(const Forecasts *forecasts, size_t first, size_t end)
     return forecasts->signatures && end - first > 1;
 }
 
-bool fc_forecast(const FcForecaster *forecaster, const FcTable *table, const GPtrArray *diagnostics,
-                 FcSink sink, GError **error)
+bool fc_is_run_forecast(const FcRecord *forecast)
+{
+    return g_strcmp0(fc_json_text(forecast->fields, "scope"), "run") == 0;
+}
+
+bool fc_forecast(const FcForecaster *forecaster, const FcTable *table, FcSink sink, GError **error)
 {
     g_auto(Forecasts) forecasts = {
         .forecaster = forecaster,
@@ -321,6 +414,7 @@ bool fc_forecast(const FcForecaster *forecaster, const FcTable *table, const GPt
             fc_bind_columns(table, (const char *const *)forecaster->model->features,
                             "The model needs them. `fixcast extract RUN` gives a run's.", error),
         .only_moment = find_only_moment(forecaster->model),
+        .pace = follows_trials(forecaster->model) ? fc_pace_of(table) : (FcPace){0},
         .ids = fc_table_field(table, "id"),
         .bugs = fc_table_field(table, "bug"),
         .statuses = fc_table_field(table, "status"),
@@ -337,8 +431,6 @@ bool fc_forecast(const FcForecaster *forecaster, const FcTable *table, const GPt
 
     for (size_t first = 0, row = 0; row < table->n_rows; row++) {
         g_autoptr(FcRecord) record = forecast_row(&forecasts, row);
-        if (diagnostics)
-            fc_diagnostics_extend(record->diagnostics, diagnostics->pdata[row]);
         sink.record(sink.data, record);
 
         const char *bug = fc_column_text(forecasts.bugs, row);

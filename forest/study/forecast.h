@@ -2,15 +2,20 @@
 #pragma once
 
 #include "forest/learners/model.h"
+#include "forest/study/horizon.h"
 
 typedef struct {
     const FcModel *model;
-    double cutoff;   /* a search whose probability is below this is handed over */
-    double max_loss; /* what that costs; NaN if the model has no stop rule */
+    double max_loss; /* the price of hand-over; NaN if the model has no stop rule */
+    FcTimeLimit limit;
     bool explains;
 } FcForecaster;
 
-/* One record for each row, and one more after several seeds of one bug. `diagnostics`, if given,
- * holds an FcDiagnostics for each row, to pass on. */
-bool fc_forecast(const FcForecaster *forecaster, const FcTable *table, const GPtrArray *diagnostics,
-                 FcSink sink, GError **error);
+/* One record for each row, and one more after several seeds of one bug. */
+bool fc_forecast(const FcForecaster *forecaster, const FcTable *table, FcSink sink, GError **error);
+
+/* As against the forecast for a bug's seeds together. */
+bool fc_is_run_forecast(const FcRecord *forecast);
+
+/* Whether its forecast changes with the generations that are left, and so with a budget. */
+bool fc_model_knows_horizons(const FcModel *model);

@@ -41,6 +41,8 @@ cJSON *fc_reasons(const FcModel *model, const GPtrArray *columns, size_t row, co
     for (size_t i = 0; i < columns->len; i++) {
         Reason reason = {model->features[i], fc_column_number(columns->pdata[i], row),
                          fc_number_round(effects[i])};
+        if (!isnan(reason.value) && (float)reason.value != values[i]) /* a budget has changed it */
+            reason.value = fc_number_round((double)values[i]);
         if (!isnan(reason.value) && reason.effect != 0)
             g_array_append_val(reasons, reason);
     }

@@ -3,7 +3,8 @@
 #include "corpus/number.h"
 #include "forest/learners/folds.h"
 
-double fc_stop_rule_cutoff(const FcStopRule *rule, double max_loss)
+double fc_stop_rule_cutoff(const FcStopRule *rule, double max_loss,
+                           G_GNUC_UNUSED double generations_left)
 {
     return rule->cutoffs[(int)(max_loss * (FC_N_CUTOFFS - 1) + 1e-9)];
 }

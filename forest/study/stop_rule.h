@@ -4,13 +4,15 @@
 #include "corpus/progress.h"
 #include "forest/learners/model.h"
 
+#define FC_USUAL_MAX_LOSS 0.04
+
 /* Gives a calibrated model of trials its stop rule, from forecasts of trials that were held out:
  * by program if there are three or more, and otherwise by group. Other models get none. */
 bool fc_stop_rule_fit(FcModel *model, const FcDataset *dataset, const FcRecipe *recipe,
                       FcProgress progress, GError **error);
 
 /* The probability below which stopping lost at most this share of the repairs still to come. */
-double fc_stop_rule_cutoff(const FcStopRule *rule, double max_loss);
+double fc_stop_rule_cutoff(const FcStopRule *rule, double max_loss, double generations_left);
 
 /* The chance that at least one of a bug's seeds repairs it, from the number of seeds, the sum of
  * their ln(1 - p), and their largest p. */

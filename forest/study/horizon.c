@@ -1,0 +1,72 @@
+#include "forest/study/horizon.h"
+
+#include "corpus/features.h"
+
+#include <math.h>
+
+FcPace fc_pace_of(const FcTable *table)
+{
+    return (FcPace){
+        .generations = fc_table_field(table, "generation"),
+        .log_generations_left = fc_table_feature(table, fc_features[FC_LOG_GENERATIONS_LEFT].name),
+        .variants = fc_table_field(table, "variants"),
+        .variants_logged = fc_table_field(table, "variants_logged"),
+        .seconds = fc_table_field(table, "seconds"),
+    };
+}
+
+/* A table holds the logarithm to six places, which would turn 9 into 8.999999. */
+static double four_digits(double number)
+{
+    double unit = pow(10, fmin(floor(log10(fmax(number, 1))) - 3, 0));
+    return round(number / unit) / (1 / unit);
+}
+
+FcHorizon fc_horizon_at(const FcPace *pace, size_t row, FcTimeLimit limit)
+{
+    double tried = fc_column_number(pace->variants, row);
+    double logged = fmax(fc_column_number(pace->variants_logged, row), tried);
+    double per_generation = tried / (fc_column_number(pace->generations, row) + 1);
+    double elapsed = isnan(limit.elapsed) ? fc_column_number(pace->seconds, row) : limit.elapsed;
+    FcHorizon horizon = {
+        .generations = four_digits(expm1(fc_column_number(pace->log_generations_left, row))),
+        .seconds = limit.budget < elapsed ? 0 : limit.budget - elapsed,
+    };
+    /* Those of the unfinished generation count too, since the forecast has not seen them. */
+    double affordable =
+        horizon.seconds == 0 ? 0 : logged - tried + horizon.seconds * logged / elapsed;
+
+    horizon.is_cut_short = affordable / per_generation < fmin(horizon.generations, INFINITY);
+    if (horizon.is_cut_short)
+        horizon.generations = four_digits(affordable / per_generation);
+    horizon.variants = round(horizon.generations * per_generation);
+    horizon.seconds = ceil(horizon.seconds);
+    return horizon;
+}
+
+char *fc_duration_words(double seconds)
+{
+    double whole = round(seconds), minutes = floor(whole / 60);
+
+    if (minutes == 0)
+        return g_strdup_printf("%.0fs", whole);
+    if (minutes < 60)
+        return g_strdup_printf("%.0fm %02.0fs", minutes, fmod(whole, 60));
+    return g_strdup_printf("%.0fh %02.0fm", floor(minutes / 60), fmod(minutes, 60));
+}
+
+char *fc_horizon_words(FcHorizon horizon)
+{
+    GString *words = NULL;
+
+    if (horizon.is_cut_short) {
+        g_autofree char *time = fc_duration_words(horizon.seconds);
+        g_string_printf(words = g_string_new(NULL), "in the %s left of the budget", time);
+    } else if (!isnan(horizon.generations)) {
+        g_string_printf(words = g_string_new(NULL), "in the %g generation%s left",
+                        round(10 * horizon.generations) / 10, horizon.generations == 1 ? "" : "s");
+    }
+    if (words && horizon.variants > 0)
+        g_string_append_printf(words, " (about %.0f variants)", horizon.variants);
+    return words ? g_string_free(words, false) : NULL;
+}
