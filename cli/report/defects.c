@@ -1,22 +1,30 @@
 /* The opening of the defects study's page: its verdict, in plain words. */
-#include "cli/report/studies.h"
+#include "cli/report/defects.h"
 
-static const char *about(const FcPage *page, const char *name)
+FcWords fc_words_sets(const char *sets)
 {
-    return fc_json_text(fc_page_study(page), name);
+    g_autoptr(GString) text = g_string_new(sets);
+    FcWords words;
+
+    g_string_replace(text, "pdg", "PDG", 0);
+    g_string_replace(text, "ico", "ICO", 0);
+    g_string_replace(text, "+", " + ", 0);
+    g_strlcpy(words.text, text->str, sizeof words.text);
+    return words;
 }
 
 static const cJSON *model(const FcPage *page, const char *labels, const char *role)
 {
-    return fc_defects_score(page, labels, about(page, role), about(page, "learner"));
+    return fc_defects_score(page, labels, fc_page_about(page, role),
+                            fc_page_about(page, "learner"));
 }
 
 /* Whether the subject adds to its rival or, where it has none, beats file length. */
 static const cJSON *main_test(const FcPage *page, const char *labels)
 {
-    return about(page, "rival")
+    return fc_page_about(page, "rival")
                ? fc_finding_where(page->findings, "comparison", "question", "hypothesis", "labels",
-                                  labels, "sets", about(page, "hybrid"))
+                                  labels, "sets", fc_page_about(page, "hybrid"))
                : fc_finding_where(page->findings, "comparison", "question", "hypothesis", "labels",
                                   labels, "other_learner", "file-length");
 }
@@ -29,7 +37,7 @@ static bool helps(const cJSON *test)
 static const cJSON *best_model(const FcPage *page, const char *labels)
 {
     g_autoptr(GPtrArray) scores = fc_findings_where(page->findings, "score", "labels", labels,
-                                                    "learner", about(page, "learner"));
+                                                    "learner", fc_page_about(page, "learner"));
     return fc_findings_best(scores, "mcc");
 }
 
@@ -41,7 +49,7 @@ static bool loses_to(const FcPage *page, const char *labels, const char *baselin
 
 static char *headline(const FcPage *page)
 {
-    const char *labels = fc_fairest_labels(page), *subject = about(page, "subject");
+    const char *labels = fc_fairest_labels(page), *subject = fc_page_about(page, "subject");
     const cJSON *test = main_test(page, labels);
     bool is_fair = g_str_equal(labels, "known");
     const char *verdict = !test         ? "could not be tested here"
@@ -66,18 +74,18 @@ static void write_test(FcPage *page, const char *labels)
 
     fc_page_add(
         page, "a model of the %s metrics has a mean MCC of %s, where 0 is chance and 1 is perfect.",
-        fc_words_sets(about(page, "subject")).text,
+        fc_words_sets(fc_page_about(page, "subject")).text,
         FC_SCORE(model(page, labels, "subject"), "mcc"));
-    if (test && about(page, "rival"))
+    if (test && fc_page_about(page, "rival"))
         fc_page_add(
             page,
             " Adding them to the %s metrics changes MCC by %s, which is %s (corrected p %s%s, "
             "over %s %s%s).",
-            fc_words_sets(about(page, "rival")).text, FC_CHANGE(test, "difference"),
+            fc_words_sets(fc_page_about(page, "rival")).text, FC_CHANGE(test, "difference"),
             fc_is_significant(test) ? "significant" : "not significant",
             fc_json_number(test, "p_adjusted") < 0.001 ? "" : "= ",
             fc_words_p(fc_json_number(test, "p_adjusted")).text, FC_COUNT(test, "n"),
-            about(page, "unit"), fc_plural(fc_json_number(test, "n")));
+            fc_page_about(page, "unit"), fc_plural(fc_json_number(test, "n")));
 }
 
 static void write_baseline(FcPage *page, const char *labels, const char *name, const char *words)
@@ -135,14 +143,15 @@ char *fc_write_defects_page(FcPage *page)
     g_autofree char *finding = headline(page);
     const char *labels = fc_fairest_labels(page);
 
-    fc_page_open(page, "Can failure-prone files be forecast?", about(page, "table"), finding);
+    fc_page_open(page, "Can failure-prone files be forecast?", fc_page_about(page, "table"),
+                 finding);
     write_finding(page);
     fc_page_add(page, "<div class='tiles'>\n");
     for (size_t i = 0; i < G_N_ELEMENTS(roles); i++) {
         g_autofree char *label =
-            g_strconcat(fc_words_sets(about(page, roles[i])).text, " metrics", NULL);
+            g_strconcat(fc_words_sets(fc_page_about(page, roles[i])).text, " metrics", NULL);
         label[0] = g_ascii_toupper(label[0]);
-        write_tile(page, label, about(page, roles[i]), about(page, "learner"));
+        write_tile(page, label, fc_page_about(page, roles[i]), fc_page_about(page, "learner"));
     }
     for (size_t i = 0; i < G_N_ELEMENTS(baselines); i++)
         write_tile(page, fc_learner_words(baselines[i]), NULL, baselines[i]);

@@ -1,9 +1,9 @@
 /* The four questions on the defects study's page. Known labels stand first, and hindsight beside.
  */
 #include "cli/report/chart.h"
-#include "cli/report/studies.h"
+#include "cli/report/defects.h"
 
-enum { N_SIDES = 2, N_FEATURES_SHOWN = 12, MAX_PROJECT_CHARTS = 4 };
+enum { N_SIDES = 2, N_FEATURES_SHOWN = 12 };
 
 static const struct {
     const char *name, *title, *colour;
@@ -12,14 +12,9 @@ static const struct {
 
 static const char *const baselines[] = {"file-length", "copy-last-label"};
 
-static const char *about(const FcPage *page, const char *name)
-{
-    return fc_json_text(fc_page_study(page), name);
-}
-
 static FcWords sets_of(const FcPage *page, const char *role)
 {
-    return fc_words_sets(about(page, role));
+    return fc_words_sets(fc_page_about(page, role));
 }
 
 /* The first of the sides that the table has. */
@@ -67,7 +62,7 @@ static void write_mcc_bars(FcPage *page, const cJSON *like)
 static GPtrArray *list_singles(const FcPage *page)
 {
     GPtrArray *scores = fc_findings_where(page->findings, "score", "labels", "hindsight", "learner",
-                                          about(page, "learner"));
+                                          fc_page_about(page, "learner"));
 
     for (guint i = scores->len; i-- > 0;)
         if (strchr(fc_json_text(scores->pdata[i], "sets"), '+'))
@@ -75,64 +70,6 @@ static GPtrArray *list_singles(const FcPage *page)
     for (size_t i = 0; i < G_N_ELEMENTS(baselines); i++)
         g_ptr_array_add(scores, (void *)fc_defects_score(page, "hindsight", NULL, baselines[i]));
     return scores;
-}
-
-static char *name_contender(const char *sets, const char *learner, bool by_learner)
-{
-    return g_strdup(by_learner || !sets ? fc_learner_words(learner) : fc_words_sets(sets).text);
-}
-
-static void write_test_cells(FcPage *page, const cJSON *test)
-{
-    fc_page_add(page, fc_is_significant(test) ? "<td><b>%s</b>" : "<td>%s",
-                FC_CHANGE(test, "difference"));
-    if (test)
-        fc_page_add(page, " <small>d %s, δ %s</small>", FC_SCORE(test, "cohens_d"),
-                    FC_SCORE(test, "cliffs_delta"));
-    fc_page_add(page, "</td>");
-    fc_cell(page, fc_words_p(fc_json_number(test, "p_adjusted")).text);
-}
-
-/* With `other_sets`, only the tests against those. */
-static void write_tests(FcPage *page, const char *question, const char *other_sets)
-{
-    g_autoptr(GPtrArray) tests = fc_findings_where(page->findings, "comparison", "question",
-                                                   question, "labels", "hindsight");
-    bool by_learner = g_str_equal(question, "learners");
-
-    if (tests->len == 0)
-        return;
-    fc_rows_open(page, "<Paired test on MCC|Known: difference|p|Hindsight: difference|p");
-    for (size_t i = 0; i < tests->len; i++) {
-        const cJSON *test = tests->pdata[i];
-        const char *sets = fc_json_text(test, "sets"), *learner = fc_json_text(test, "learner"),
-                   *their_sets = fc_json_text(test, "other_sets"),
-                   *their_learner = fc_json_text(test, "other_learner");
-        if (other_sets && g_strcmp0(their_sets, other_sets) != 0)
-            continue;
-        g_autofree char *first = name_contender(sets, learner, by_learner),
-                        *second = name_contender(their_sets, their_learner, by_learner),
-                        *against = g_strconcat("against ", second, NULL);
-        fc_row_open(page, NULL, first, against);
-        write_test_cells(page, fc_finding_where(page->findings, "comparison", "question", question,
-                                                "labels", "known", "sets", sets, "learner", learner,
-                                                "other_sets", their_sets, "other_learner",
-                                                their_learner));
-        write_test_cells(page, test);
-    }
-    fc_rows_close(page);
-    fc_page_add(
-        page,
-        "<p class='note'>Wilcoxon’s test, paired by %s, with p corrected for %s test%s. Bold "
-        "is p &lt; 0.05. d is Cohen’s, and δ is Cliff’s.%s</p>\n",
-        about(page, "unit"), FC_COUNT(tests->pdata[0], "tests"),
-        fc_plural(fc_json_number(tests->pdata[0], "tests")),
-        ldexp(fc_json_number(tests->pdata[0], "tests"),
-              1 - (int)fc_json_number(tests->pdata[0], "n")) >= 0.05
-            ? " With so few pairs, no difference could reach that."
-        : g_str_equal(about(page, "unit"), "release")
-            ? " Neighbouring releases are alike, so these p-values are too small."
-            : "");
 }
 
 static void write_side_by_side(FcPage *page)
@@ -152,7 +89,7 @@ static void write_side_by_side(FcPage *page)
         write_mcc_bars(page, scores->pdata[i]);
     }
     fc_rows_close(page);
-    write_tests(page, "hypothesis", NULL);
+    fc_page_tests(page, "hypothesis", NULL);
 
     fc_page_add(page, "<details><summary>The other scores</summary>\n");
     fc_rows_open(page, "<Metrics|Precision|Recall|F|Micro F|Macro F|Average precision|AUC");
@@ -236,7 +173,7 @@ static void write_learner_spreads(FcPage *page, size_t side)
     static const char *const shown[] = {"mean", "deviation", "minimum", "median", "maximum", NULL};
     g_autoptr(GPtrArray) spreads =
         fc_findings_where(page->findings, "spread", "labels", sides[side].name, "sets",
-                          about(page, "subject"), "score", "mcc");
+                          fc_page_about(page, "subject"), "score", "mcc");
 
     fc_row_heading(page, sides[side].title, 8);
     for (size_t i = 0; i < spreads->len; i++) {
@@ -247,7 +184,7 @@ static void write_learner_spreads(FcPage *page, size_t side)
         fc_cell_box(page, sides[side].colour, spread, (FcInterval){-1, 1});
         cell_published(page, side == 0 ? NULL
                                        : fc_finding_where(page->findings, "published", "sets",
-                                                          about(page, "subject"), "learner",
+                                                          fc_page_about(page, "subject"), "learner",
                                                           fc_json_text(spread, "learner")));
     }
 }
@@ -262,7 +199,7 @@ static void write_learner_grid(FcPage *page)
     for (size_t i = 0; i < scores->len; i++) {
         const char *sets = fc_json_text(scores->pdata[i], "sets"),
                    *learner = fc_json_text(scores->pdata[i], "learner");
-        if (!sets || strchr(sets, '+') || g_str_equal(sets, about(page, "subject")))
+        if (!sets || strchr(sets, '+') || g_str_equal(sets, fc_page_about(page, "subject")))
             continue;
         if (g_strcmp0(sets, last_sets) != 0)
             fc_row_heading(page, fc_words_sets(sets).text, 6);
@@ -278,7 +215,7 @@ static void write_learner_grid(FcPage *page)
 static void write_best_learner(FcPage *page, const char *labels)
 {
     g_autoptr(GPtrArray) scores = fc_findings_where(page->findings, "score", "labels", labels,
-                                                    "sets", about(page, "subject"));
+                                                    "sets", fc_page_about(page, "subject"));
     g_autoptr(GPtrArray) tests =
         fc_findings_where(page->findings, "comparison", "labels", labels, "question", "learners");
     const cJSON *best = fc_findings_best(scores, "mcc");
@@ -311,10 +248,10 @@ static void write_learners(FcPage *page)
         page,
         "<p class='note wide'>The boxes show the %ss’ quartiles and extremes, from −1 to 1.</p>\n"
         "<details><summary>Every pair of learners</summary>\n",
-        about(page, "unit"));
-    write_tests(page, "learners", NULL);
+        fc_page_about(page, "unit"));
+    fc_page_tests(page, "learners", NULL);
     fc_page_add(page, "</details>\n");
-    if (about(page, "rival"))
+    if (fc_page_about(page, "rival"))
         write_learner_grid(page);
 }
 
@@ -348,12 +285,12 @@ static void write_overlap(FcPage *page)
 static void write_best_hybrid(FcPage *page, const char *labels)
 {
     g_autoptr(GPtrArray) scores = fc_findings_where(page->findings, "score", "labels", labels,
-                                                    "learner", about(page, "learner"));
+                                                    "learner", fc_page_about(page, "learner"));
     const cJSON *best = fc_findings_best(scores, "mcc");
     const char *sets = fc_json_text(best, "sets");
     const cJSON *test =
         fc_finding_where(page->findings, "comparison", "question", "hybrids", "labels", labels,
-                         "sets", sets, "other_sets", about(page, "rival"));
+                         "sets", sets, "other_sets", fc_page_about(page, "rival"));
 
     fc_page_add(page, "With %s labels the best is %s, at MCC %s", labels, fc_words_sets(sets).text,
                 FC_SCORE(best, "mcc"));
@@ -368,7 +305,7 @@ static void write_hybrids(FcPage *page)
 {
     g_autoptr(GPtrArray) scores =
         fc_findings_where(page->findings, "score", "labels", fc_fairest_labels(page), "learner",
-                          about(page, "learner"));
+                          fc_page_about(page, "learner"));
 
     fc_page_add(page, "<p>");
     for (size_t side = first_side(page); side < N_SIDES; side++)
@@ -383,7 +320,7 @@ static void write_hybrids(FcPage *page)
     for (size_t i = 0; i < scores->len; i++) {
         const char *sets = fc_json_text(scores->pdata[i], "sets");
         open_model_row(page, scores->pdata[i],
-                       g_strcmp0(sets, about(page, "rival")) == 0 ? "lead" : NULL);
+                       g_strcmp0(sets, fc_page_about(page, "rival")) == 0 ? "lead" : NULL);
         write_mcc_bars(page, scores->pdata[i]);
         cell_published(page, fc_finding_where(page->findings, "published", "question", "hybrids",
                                               "sets", sets));
@@ -394,87 +331,8 @@ static void write_hybrids(FcPage *page)
                 "learner.</p>\n"
                 "<details><summary>Each against %s alone</summary>\n",
                 sets_of(page, "rival").text);
-    write_tests(page, "hybrids", about(page, "rival"));
+    fc_page_tests(page, "hybrids", fc_page_about(page, "rival"));
     fc_page_add(page, "</details>\n");
-}
-
-static GPtrArray *release_scores(const FcPage *page, const char *program, const char *labels,
-                                 const char *role)
-{
-    return fc_findings_where(page->findings, "release-score", "program", program, "labels", labels,
-                             "sets", role ? about(page, role) : NULL, "learner",
-                             role ? about(page, "learner") : "file-length");
-}
-
-static void draw_project(FcPage *page, const cJSON *project)
-{
-    const char *name = fc_json_text(project, "program");
-    double n = fc_json_number(project, "tested_releases");
-    g_autofree char *known = g_strconcat(sets_of(page, "subject").text, ", known", NULL),
-                    *hindsight = g_strconcat(sets_of(page, "subject").text, ", hindsight", NULL);
-
-    if (n > N_SIDES + 1)
-        fc_chart_draw(
-            page,
-            &(FcChart){
-                .title = name ? name : "Release by release",
-                .x = {.title = "Tested release, in order",
-                      .field = "test",
-                      .low = 0.5,
-                      .high = n + 0.5,
-                      .say = fc_words_count},
-                .y = {.title = "MCC", .field = "mcc", .low = -1, .high = 1, .say = fc_words_count},
-                .series = {{known, "blue dots", release_scores(page, name, "known", "subject")},
-                           {hindsight, "orange dots",
-                            release_scores(page, name, "hindsight", "subject")},
-                           {"File length", "grey dashed",
-                            release_scores(page, name, "hindsight", NULL)}},
-            });
-}
-
-static void write_project(FcPage *page, const cJSON *project)
-{
-    const char *name = fc_json_text(project, "program"), *learner = about(page, "learner");
-    const char *const models[][2] = {{about(page, "subject"), learner},
-                                     {about(page, "rival"), learner},
-                                     {NULL, baselines[0]},
-                                     {NULL, baselines[1]}};
-    g_autofree char *remark =
-        g_strdup_printf("%s of %s releases tested", FC_COUNT(project, "tested_releases"),
-                        FC_COUNT(project, "releases"));
-
-    fc_row_open(page, NULL, name, remark);
-    fc_cell(page, FC_PERCENT(project, "tested_positive_share"));
-    for (size_t i = 0; i < G_N_ELEMENTS(models); i++) {
-        for (size_t side = 0; side < N_SIDES; side++)
-            fc_page_add(page, side == 0 ? "<td>%s" : " <small>%s</small></td>",
-                        FC_SCORE(fc_finding_where(page->findings, "project-score", "program", name,
-                                                  "labels", sides[side].name, "sets", models[i][0],
-                                                  "learner", models[i][1]),
-                                 "mcc"));
-    }
-}
-
-static void write_projects(FcPage *page)
-{
-    g_autoptr(GPtrArray) projects = fc_findings_where(page->findings, "project");
-    g_autofree char *headings = g_strdup_printf(
-        "<Project|Failure-prone|%s|%s|File length|Copy", sets_of(page, "subject").text,
-        about(page, "rival") ? sets_of(page, "rival").text : "–");
-    bool folds = projects->len > MAX_PROJECT_CHARTS;
-
-    fc_page_add(page,
-                "<p>Each project learns from its own past alone. These are its mean MCC with known "
-                "labels and, in small type, with hindsight.</p>\n");
-    fc_rows_open(page, headings);
-    for (size_t i = 0; i < projects->len; i++)
-        write_project(page, projects->pdata[i]);
-    fc_rows_close(page);
-    fc_page_add(page, folds ? "<details><summary>Release by release</summary>\n<div class='pair'>\n"
-                            : "<div class='pair'>\n");
-    for (size_t i = 0; i < projects->len; i++)
-        draw_project(page, projects->pdata[i]);
-    fc_page_add(page, folds ? "</div>\n</details>\n" : "</div>\n");
 }
 
 static void write_recipe(FcPage *page)
@@ -484,10 +342,10 @@ static void write_recipe(FcPage *page)
     const cJSON *study = fc_page_study(page);
 
     fc_page_add(page, "<dt>Model</dt><dd>%s, except in question 2. A forest has %s trees.",
-                fc_learner_words(about(page, "learner")), FC_COUNT(study, "trees"));
+                fc_learner_words(fc_page_about(page, "learner")), FC_COUNT(study, "trees"));
     for (size_t i = 0; i < G_N_ELEMENTS(choices); i++)
-        if (about(page, choices[i][0]))
-            fc_page_add(page, " %s: %s.", choices[i][1], about(page, choices[i][0]));
+        if (fc_page_about(page, choices[i][0]))
+            fc_page_add(page, " %s: %s.", choices[i][1], fc_page_about(page, choices[i][0]));
     if (cJSON_IsTrue(fc_json_member(study, "selects")))
         fc_page_add(page, " Features are selected for every fit.");
     if (fc_json_number(study, "draws") > 0)
@@ -528,8 +386,8 @@ static void write_method(FcPage *page)
         "package: "
         "%s other projects, with hindsight labels.</dd>\n</dl>\n",
         FC_COUNT(study, "tested_releases"), FC_COUNT(study, "projects"),
-        fc_plural(fc_json_number(study, "projects")), about(page, "unit"),
-        FC_COUNT(fc_finding_where(page->findings, "published", "question", "study"), "projects"));
+        fc_plural(fc_json_number(study, "projects")), fc_page_about(page, "unit"),
+        FC_COUNT(fc_page_published(page, "study"), "projects"));
 }
 
 const FcSection fc_defects_sections[] = {
@@ -538,7 +396,7 @@ const FcSection fc_defects_sections[] = {
     {"learners", "2. Learners", "Which learner is best?", write_learners},
     {"overlap", "3. Overlap", "Do the models find different defects?", write_overlap},
     {"hybrids", "4. Hybrids", "Does a mix of metrics win?", write_hybrids},
-    {"projects", "Projects", "How does each project fare?", write_projects},
+    {"projects", "Projects", "How does each project fare?", fc_section_projects},
     {"method", "Method", "How was this measured?", write_method},
     {0},
 };

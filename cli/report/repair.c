@@ -1,5 +1,5 @@
 /* The opening of the repair study's page: what it found, in plain words. */
-#include "cli/report/studies.h"
+#include "cli/report/repair.h"
 
 enum { FEW_OF_A_LABEL = 20 };
 
@@ -23,9 +23,9 @@ static const char *headline(const FcPage *page, const cJSON *familiar, const cJS
         return "The forecast tells programs apart, but is not shown to tell their bugs apart";
     if (!unseen)
         return "Repair can be forecast better than by chance";
-    return transfers(unseen) ? "Repair can be forecast, even on a new program"
-                             : "Repair can be forecast on familiar programs, but this is not shown "
-                               "for a new one";
+    return transfers(unseen)
+               ? "Repair can be forecast, even on a new program"
+               : "Repair can be forecast on familiar programs, but maybe not on new ones";
 }
 
 static void write_familiar(FcPage *page, const cJSON *score, const char *folds)
@@ -35,9 +35,10 @@ static void write_familiar(FcPage *page, const cJSON *score, const char *folds)
 
     fc_page_add(page, "<p class='finding'>GenProg repaired %s of these %s bugs. ",
                 FC_COUNT(study, "positives"), FC_COUNT(study, "rows"));
-    fc_page_add(page,
-                "Tested on bugs that it had not seen%s, the model picked out %s of the repairs",
-                is_grouped ? ", nor any related to them" : "", FC_PERCENT(score, "recall"));
+    fc_page_add(page, "Tested on bugs %s, the model picked out %s of the repairs",
+                is_grouped ? "unrelated to any that it had learned from"
+                           : "held out of its training",
+                FC_PERCENT(score, "recall"));
     if (!isnan(fc_json_number(score, "precision")))
         fc_page_add(page, ", and %s of its picks were right", FC_PERCENT(score, "precision"));
     fc_page_add(page, ". That is an F-measure of %s, which %s the %s of delegating every bug.",
@@ -68,11 +69,11 @@ static void write_unseen(FcPage *page, const cJSON *score)
 
 static void write_tiles(FcPage *page)
 {
-    static const char *const tiles[][2] = {{"stratified", "The paper’s folds"},
+    static const char *const tiles[][2] = {{"stratified", "Stratified folds"},
                                            {"grouped", "Unrelated bugs"},
                                            {"program", "A new program"}};
-    const cJSON *paper = fc_finding_where(page->findings, "published", "question", "accuracy");
-    const cJSON *its_data = fc_finding_where(page->findings, "published", "question", "study");
+    const cJSON *paper = fc_page_published(page, "accuracy");
+    const cJSON *its_data = fc_page_published(page, "study");
 
     fc_page_add(page, "<div class='tiles'>\n");
     for (size_t i = 0; i < G_N_ELEMENTS(tiles); i++) {
@@ -84,7 +85,7 @@ static void write_tiles(FcPage *page)
                          FC_SCORE(fc_repair_score(page, "all-effective", tiles[i][0]), "f1"));
     }
     g_autofree char *figure = g_strconcat("AUC ", FC_SCORE(paper, "auc"), NULL);
-    fc_page_tile(page, "Published", figure, "on the paper’s own %s bugs<br>F %s",
+    fc_page_tile(page, "The paper", figure, "on its own %s bugs<br>F %s",
                  FC_COUNT(its_data, "rows"), FC_SCORE(paper, "f1"));
     fc_page_add(page, "</div>\n");
 }
@@ -117,8 +118,7 @@ char *fc_write_repair_page(FcPage *page)
                 *unseen = fc_repair_score(page, "forest", "program");
     const char *finding = headline(page, familiar, unseen);
 
-    fc_page_open(page, "Can automated repair be forecast?",
-                 fc_json_text(fc_page_study(page), "table"), finding);
+    fc_page_open(page, "Can automated repair be forecast?", fc_page_about(page, "table"), finding);
     write_familiar(page, familiar, folds);
     if (unseen)
         write_unseen(page, unseen);

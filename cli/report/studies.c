@@ -67,15 +67,3 @@ void fc_page_left_out(FcPage *page)
     }
     fc_page_add(page, "%s", has_any ? "." : "");
 }
-
-FcWords fc_words_sets(const char *sets)
-{
-    g_autoptr(GString) text = g_string_new(sets);
-    FcWords words;
-
-    g_string_replace(text, "pdg", "PDG", 0);
-    g_string_replace(text, "ico", "ICO", 0);
-    g_string_replace(text, "+", " + ", 0);
-    g_strlcpy(words.text, text->str, sizeof words.text);
-    return words;
-}

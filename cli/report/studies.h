@@ -9,9 +9,6 @@
 char *fc_write_repair_page(FcPage *page);
 char *fc_write_defects_page(FcPage *page);
 
-/* Those pages' sections. */
-extern const FcSection fc_repair_sections[], fc_defects_sections[];
-
 /* A learner or baseline in words, and a remark on it or NULL. */
 const char *fc_learner_words(const char *name);
 const char *fc_learner_remark(const char *name);
@@ -27,37 +24,13 @@ static inline const cJSON *fc_page_study(const FcPage *page)
     return fc_finding_where(page->findings, "study");
 }
 
-/* The score of the repair paper's model, or of a baseline, under a protocol. */
-static inline const cJSON *fc_repair_score(const FcPage *page, const char *learner,
-                                           const char *folds)
+/* A text field of that record. */
+static inline const char *fc_page_about(const FcPage *page, const char *name)
 {
-    return fc_finding_where(page->findings, "score", "learner", learner, "folds", folds);
+    return fc_json_text(fc_page_study(page), name);
 }
 
-/* Whether all of a score's interval lies above this value. */
-static inline bool fc_is_above(const cJSON *finding, const char *name, double value)
+static inline const cJSON *fc_page_published(const FcPage *page, const char *question)
 {
-    return fc_finding_interval(finding, name).low > value;
+    return fc_finding_where(page->findings, "published", "question", question);
 }
-
-/* A mean score of the defects study. `sets` is NULL for a baseline. */
-static inline const cJSON *fc_defects_score(const FcPage *page, const char *labels,
-                                            const char *sets, const char *learner)
-{
-    return fc_finding_where(page->findings, "score", "labels", labels, "sets", sets, "learner",
-                            learner);
-}
-
-/* Known labels, if the table has them, and otherwise hindsight. */
-static inline const char *fc_fairest_labels(const FcPage *page)
-{
-    return fc_finding_where(page->findings, "score", "labels", "known") ? "known" : "hindsight";
-}
-
-static inline bool fc_is_significant(const cJSON *comparison)
-{
-    return fc_json_number(comparison, "p_adjusted") < 0.05;
-}
-
-/* Names of sets as prose has them: "pdg+ico" is "PDG + ICO". */
-FcWords fc_words_sets(const char *sets);
