@@ -54,11 +54,12 @@ static bool run(const FcContext *context, GError **error)
         .at = options->at,
     };
 
+    context->output->is_uniform = true;
     if (options->runs.is_benchmark)
         return run_benchmark(context, &batch, error);
     if (options->arguments[1])
         return fc_fail(error, NULL, 0,
-                       "batch takes one DIR, or several with --benchmark\nGive the folder that "
+                       "batch takes DIR, and more only with --benchmark\nGive the folder that "
                        "holds them all.");
     if (g_strcmp0(options->runs.labels, "published") == 0)
         return fc_fail(error, NULL, 0,

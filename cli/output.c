@@ -1,6 +1,7 @@
 #include "cli/output.h"
 
 #include "cli/report/text.h"
+#include "corpus/writer.h"
 
 #include <unistd.h>
 
@@ -10,6 +11,8 @@ static FcFormat usual_format(const FcDestination *destination)
 
     if (extension && g_ascii_strcasecmp(extension, ".csv") == 0)
         return FC_FORMAT_CSV;
+    if (extension && g_ascii_strcasecmp(extension, ".arff") == 0)
+        return FC_FORMAT_ARFF;
     return isatty(fileno(destination->stream)) ? FC_FORMAT_TABLE : FC_FORMAT_JSONL;
 }
 
@@ -28,6 +31,9 @@ FcOutput *fc_output_open(const char *path, FcFormat format, FcLook look, FcConso
         .look = look,
         .buffer = g_string_new(NULL),
     };
+    if (output->format == FC_FORMAT_CSV || output->format == FC_FORMAT_ARFF)
+        output->spool = fc_spool_new(output->format == FC_FORMAT_CSV ? FC_SHEET_CSV : FC_SHEET_ARFF,
+                                     destination);
     return output;
 }
 
@@ -58,11 +64,13 @@ static void write_record(void *data, const FcRecord *record)
     g_string_truncate(output->buffer, 0);
     if (output->format == FC_FORMAT_JSONL)
         fc_write_jsonl(output->buffer, record);
-    else if (output->format == FC_FORMAT_CSV)
-        fc_write_csv(&output->csv, output->buffer, record);
+    else if (output->spool)
+        fc_spool_add(output->spool, record);
     else
         show_record(output, record);
     fc_destination_write(output->destination, output->buffer);
+    if (output->is_uniform && output->format == FC_FORMAT_CSV)
+        fc_spool_flush(output->spool, NULL); /* the commit fails in the same way */
     output->n_records++;
 }
 
@@ -80,6 +88,8 @@ FcSink fc_output_sink(FcOutput *output)
 
 bool fc_output_commit(FcOutput *output, GError **error)
 {
+    if (output->spool && !fc_spool_flush(output->spool, error))
+        return false;
     if (output->grid) {
         fc_grid_write(output->grid, g_string_truncate(output->buffer, 0));
         fc_destination_write(output->destination, output->buffer);
@@ -90,7 +100,7 @@ bool fc_output_commit(FcOutput *output, GError **error)
 void fc_output_free(FcOutput *output)
 {
     g_clear_pointer(&output->grid, fc_grid_free);
-    fc_csv_writer_clear(&output->csv);
+    g_clear_pointer(&output->spool, fc_spool_free);
     g_string_free(output->buffer, true);
     fc_destination_free(output->destination);
     g_free(output);

@@ -5,7 +5,7 @@
 #include "cli/destination.h"
 #include "cli/options.h"
 #include "cli/report/grid.h"
-#include "corpus/writer.h"
+#include "cli/spool.h"
 
 /* How `--format table` shows records: as a grid of some fields, or else one at a time. */
 typedef struct {
@@ -18,7 +18,8 @@ typedef struct {
     FcConsole *console;
     FcFormat format;
     FcLook look;
-    FcCsvWriter csv;
+    FcSpool *spool;  /* for CSV and ARFF */
+    bool is_uniform; /* every record has the same columns, so CSV need not wait for the last */
     FcGrid *grid;
     GString *buffer;
     bool withholds_diagnostics; /* from the console: the command sums them up itself */

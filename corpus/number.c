@@ -1,78 +1,81 @@
 #include "corpus/number.h"
 
+#include <float.h>
 #include <math.h>
-#include <stdint.h>
 
 #define MILLION 1e6
-
-/* A double holds every integer of this many digits. */
-enum { EXACT_DIGITS = 15 };
 
 double fc_number_round(double number)
 {
     return nearbyint(number * MILLION) / MILLION + 0.0; /* adding zero turns -0 into 0 */
 }
 
-/* Nearly every value has at most six places, and printf is ten times slower on those. */
-void fc_number_append(GString *out, double number)
+static char *write_digits(char *out, uint64_t digits, int n)
 {
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    double millionths = nearbyint(fabs(number) * MILLION);
-
-    if (millionths >= 1e15 || millionths / MILLION != fabs(number)) {
-        g_string_append(out, g_ascii_dtostr(digits, sizeof digits, number));
-        return;
-    }
-    uint64_t rest = (uint64_t)millionths;
-    int places = 6;
-    for (; places > 0 && rest % 10 == 0; places--)
-        rest /= 10;
-
-    char *end = digits + sizeof digits, *start = end;
-    do {
-        *--start = (char)('0' + rest % 10);
-        rest /= 10;
-        if (--places == 0)
-            *--start = '.';
-    } while (rest > 0 || places >= 0);
-    if (number < 0)
-        *--start = '-';
-    g_string_append_len(out, start, end - start);
+    for (int i = n; i-- > 0; digits /= 10)
+        out[i] = (char)('0' + digits % 10);
+    return out + n;
 }
 
-/* Digits and a point: an exact integer over an exact power of ten is correctly rounded. */
-static bool parse_plain(const char *text, size_t length, double *number)
+/* Nearly every value has at most six places, and printf is ten times slower on those. */
+char *fc_number_write(char *out, double number)
 {
-    uint64_t digits = 0, scale = 1;
-    bool after_point = false;
+    double size = fabs(number);
+    uint64_t millionths = size < 1e9 ? (uint64_t)(int64_t)(size * MILLION + 0.5) : 0;
 
-    if (length > EXACT_DIGITS || !g_ascii_isdigit(text[0]))
-        return false;
-    for (size_t i = 0; i < length; i++) {
-        if (text[i] == '.' && !after_point) {
-            after_point = true;
-        } else if (text[i] >= '0' && text[i] <= '9') {
-            digits = digits * 10 + (uint64_t)(text[i] - '0');
-            scale *= after_point ? 10 : 1;
-        } else {
-            return false;
-        }
-    }
-    *number = (double)digits / (double)scale;
-    return true;
+    if ((double)(int64_t)millionths / MILLION != size)
+        return out + strlen(g_ascii_dtostr(out, FC_NUMBER_SIZE, number));
+
+    uint64_t whole = millionths / 1000000, fraction = millionths % 1000000;
+    int n_whole = 1;
+    for (uint64_t rest = whole; rest >= 10; rest /= 10)
+        n_whole++;
+    if (number < 0)
+        *out++ = '-';
+    out = write_digits(out, whole, n_whole);
+    if (fraction == 0)
+        return out;
+    *out++ = '.';
+    for (out = write_digits(out, fraction, 6); out[-1] == '0';)
+        out--;
+    return out;
+}
+
+void fc_number_append(GString *out, double number)
+{
+    fc_string_end_at(out, fc_number_write(fc_string_reserve(out, FC_NUMBER_SIZE), number));
+}
+
+/* One exact number over another is correctly rounded. Where a double cannot hold the digits, a
+ * wider quotient is rounded twice, which is safe unless it lies next to a tie. */
+double fc_number_of_digits(uint64_t digits, size_t places)
+{
+    static const double powers[] = {1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8, 1e9,
+                                    1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18};
+
+    if (digits >> DBL_MANT_DIG == 0)
+        return (double)(int64_t)digits / powers[places];
+    long double quotient = (long double)digits / powers[places];
+    double below = (double)(quotient * (1 - 2 * LDBL_EPSILON));
+    return below == (double)(quotient * (1 + 2 * LDBL_EPSILON)) ? below : NAN;
 }
 
 bool fc_number_parse(const char *text, size_t length, double *number)
 {
-    if (length == 0)
-        return false;
-    if (parse_plain(text, length, number))
+    FcScan scan = fc_number_scan(text, text + length);
+
+    if (scan.end == text + length) {
+        *number = scan.number;
         return true;
+    }
+    for (size_t i = 0; i < length; i++)
+        if (!g_ascii_isdigit(text[i]) && !memchr("+-.eE", text[i], 5))
+            return false;
 
     g_autofree char *copy = g_strndup(text, length);
     char *end = NULL;
     *number = g_ascii_strtod(copy, &end);
-    return strspn(copy, "0123456789+-.eE") == length && end == copy + length && isfinite(*number);
+    return length > 0 && end == copy + length && isfinite(*number);
 }
 
 int fc_number_compare(const void *first, const void *second)

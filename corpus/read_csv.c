@@ -1,11 +1,9 @@
 /* Tables from CSV, as programs and spreadsheets write it: any of four separators, a title above
  * the header, empty rows, and decimal commas. */
-#include "corpus/read.h"
+#include "corpus/formats.h"
 
 #include "corpus/number.h"
-#include "corpus/writer.h"
-
-#include <csv.h>
+#include "corpus/sheet.h"
 
 enum { MAX_TITLE_LINES = 100 };
 
@@ -23,65 +21,102 @@ typedef struct {
     int line;
 } Sighting;
 
+/* A place in a row. */
+typedef struct {
+    const char *text, *end;
+    char separator;
+    GString *cell;  /* the last that was taken, without its quotes */
+    bool is_quoted; /* that cell was */
+    bool is_open;   /* and its quote is never closed */
+    int n_newlines; /* inside quotes */
+} Cursor;
+
 typedef struct {
     FcBuilder *builder;
-    const char *name;
+    char separator;
+    char *header;       /* its line; NULL until it has been read */
     GPtrArray *columns; /* NULL where the header has no name */
-    bool in_header;
-    size_t cell;     /* position in the row */
-    bool row_begun;  /* a cell of this row held something */
-    int line;        /* the line being parsed */
-    int row_line;    /* the line on which the row began */
+    GString *cell;
     Sighting point;  /* 0.5 */
     Sighting comma;  /* 0,5 */
     Sighting either; /* 1,500: a decimal comma, or thousands */
-    GError *error;
 } Reader;
 
-static const char *line_end(const char *start, const char *end)
+static bool ends_cell(const Cursor *cursor, const char *text)
 {
-    const char *newline = memchr(start, '\n', (size_t)(end - start));
-    return newline ? newline + 1 : end;
+    return text == cursor->end || *text == cursor->separator || fc_is_line_end(*text);
 }
 
-static void score_cell(void *cell, size_t length, void *data)
+static const char *skip_blanks(const Cursor *cursor, const char *text)
 {
-    Header *header = data;
-    header->cells += length > 0;
-    header->known += length > 0 && fc_builder_knows(cell);
+    while (!ends_cell(cursor, text) && (*text == ' ' || *text == '\t'))
+        text++;
+    return text;
 }
 
-static void ignore_row(G_GNUC_UNUSED int terminator, G_GNUC_UNUSED void *data)
+/* A quote closes the cell only where the cell may end, so a stray one is harmless. */
+static void take_quoted(Cursor *cursor)
 {
+    for (const char *text = cursor->text + 1;;) {
+        const char *quote = memchr(text, '"', (size_t)(cursor->end - text));
+        cursor->is_open = !quote;
+        if (!quote) {
+            cursor->text = cursor->end;
+            return;
+        }
+        g_string_append_len(cursor->cell, text, quote - text);
+        for (; text < quote; text++)
+            cursor->n_newlines += *text == '\n';
+        cursor->text = skip_blanks(cursor, quote + 1);
+        if (ends_cell(cursor, cursor->text))
+            return;
+        g_string_append_c(cursor->cell, '"');
+        text = quote + 1 + (quote[1] == '"');
+    }
 }
 
-static int is_blank(unsigned char c)
+static void take_cell(Cursor *cursor)
 {
-    return c == ' ';
+    const char *start = cursor->text = skip_blanks(cursor, cursor->text), *end = NULL;
+
+    g_string_truncate(cursor->cell, 0);
+    cursor->is_quoted = start < cursor->end && *start == '"';
+    if (cursor->is_quoted) {
+        take_quoted(cursor);
+        return;
+    }
+    while (!ends_cell(cursor, cursor->text))
+        cursor->text++;
+    for (end = cursor->text; end > start && (end[-1] == ' ' || end[-1] == '\t');)
+        end--;
+    g_string_append_len(cursor->cell, start, end - start);
 }
 
-static void start_parser(struct csv_parser *parser, char separator)
+/* Steps over a separator. False at the row's end. */
+static bool step(Cursor *cursor)
 {
-    csv_init(parser, CSV_APPEND_NULL);
-    csv_set_delim(parser, (unsigned char)separator);
-    if (separator == '\t')
-        csv_set_space_func(parser, is_blank);
+    bool has_more = cursor->text < cursor->end && *cursor->text == cursor->separator;
+    cursor->text += has_more;
+    return has_more;
 }
 
 /* The header is the first line that, under the best separator, holds the most known names. */
 static Header find_header(const char *text, const char *end)
 {
+    g_autoptr(GString) cell = g_string_new(NULL);
     Header best = {.start = text, .line = 1, .separator = ','};
 
     for (int line = 1; text < end && line <= MAX_TITLE_LINES && best.known < 3; line++) {
-        const char *next = line_end(text, end);
+        const char *next = fc_next_line(text, end);
         for (const char *separator = ",;\t|"; *separator; separator++) {
             Header header = {.start = text, .line = line, .separator = *separator};
-            struct csv_parser parser;
-            start_parser(&parser, *separator);
-            csv_parse(&parser, text, (size_t)(next - text), score_cell, ignore_row, &header);
-            csv_fini(&parser, score_cell, ignore_row, &header);
-            csv_free(&parser);
+            Cursor cursor = {text, next, *separator, .cell = cell};
+            do {
+                take_cell(&cursor);
+                header.cells += cell->len > 0;
+                header.known += cell->len > 0 && g_ascii_isalpha(cell->str[cell->str[0] == ' ']) &&
+                                fc_builder_knows(cell->str);
+            } while (step(&cursor));
 
             bool is_wider = best.known == 0 && header.cells > best.cells;
             if (header.known > best.known || is_wider)
@@ -92,22 +127,44 @@ static Header find_header(const char *text, const char *end)
     return best;
 }
 
-bool fc_csv_is_recognised(const char *text, size_t length)
+static bool is_recognised(const char *text, const char *end)
 {
-    return find_header(text, text + length).known > 1;
+    return find_header(text, end).known > 1;
 }
 
-static void read_name(Reader *reader, const char *name)
+static bool report_open_quote(const FcInput *input, GError **error)
 {
-    /* pandas and R write their row numbers under an empty name, and pandas reads that back so. */
-    bool is_unnamed = name[0] == '\0' || g_str_has_prefix(name, "Unnamed: ");
-    FcDraftColumn *column =
-        is_unnamed ? NULL : fc_builder_column(reader->builder, name, reader->line, &reader->error);
+    return fc_fail(error, input->name, input->line,
+                   "a quote in this row is never closed\nClose it, or write the table again.");
+}
 
-    if (column && g_ptr_array_find(reader->columns, column, NULL))
-        fc_fail(&reader->error, reader->name, reader->line,
-                "two columns are called '%.40s'\nRename or remove one.", name);
-    g_ptr_array_add(reader->columns, column);
+static void leave_row(const Cursor *cursor, FcInput *input)
+{
+    input->text = fc_next_line(cursor->text, cursor->end);
+    input->line += 1 + cursor->n_newlines;
+}
+
+static bool read_header(Reader *reader, FcInput *input, GError **error)
+{
+    Header header = find_header(input->text, input->end);
+    Cursor cursor = {header.start, input->end, header.separator, .cell = reader->cell};
+    GPtrArray *columns = reader->columns;
+
+    input->line = header.line;
+    do {
+        take_cell(&cursor);
+        if (cursor.is_open)
+            return report_open_quote(input, error);
+        if (!fc_builder_add_to_header(reader->builder, columns, cursor.cell->str, input->line,
+                                      error))
+            return false;
+    } while (step(&cursor));
+    while (columns->len > 0 && !columns->pdata[columns->len - 1])
+        g_ptr_array_set_size(columns, (int)columns->len - 1);
+    reader->separator = header.separator;
+    reader->header = g_strndup(header.start, (size_t)(cursor.text - header.start));
+    leave_row(&cursor, input);
+    return true;
 }
 
 static void sight(Sighting *sighting, const char *text, int line)
@@ -119,12 +176,14 @@ static void sight(Sighting *sighting, const char *text, int line)
 }
 
 /* Rewrites a decimal comma as a point, and notes how numbers are written for check_decimals. */
-static void normalise_decimal(Reader *reader, char *cell, size_t length)
+static void normalise_decimal(Reader *reader, char *cell, size_t length, int line)
 {
-    size_t at = strspn(cell, "+-0123456789");
-    char mark = cell[at];
+    size_t at = *cell == '+' || *cell == '-';
     double number = 0;
 
+    while (g_ascii_isdigit(cell[at]))
+        at++;
+    char mark = cell[at];
     if (at == 0 || (mark != ',' && (mark != '.' || reader->point.line > 0)))
         return;
     cell[at] = '.';
@@ -135,104 +194,135 @@ static void normalise_decimal(Reader *reader, char *cell, size_t length)
 
     bool may_be_thousands = length - at == 4 && ABS(number) >= 1 && ABS(number) < 1000;
     if (mark == '.')
-        sight(&reader->point, cell, reader->row_line);
+        sight(&reader->point, cell, line);
     else
-        sight(may_be_thousands ? &reader->either : &reader->comma, cell, reader->row_line);
+        sight(may_be_thousands ? &reader->either : &reader->comma, cell, line);
     cell[at] = '.';
 }
 
-static bool check_decimals(const Reader *reader, GError **error)
+static bool check_decimals(const Reader *reader, const char *name, GError **error)
 {
     const Sighting *comma = reader->comma.line > 0 ? &reader->comma : &reader->either;
 
     if (comma->line > 0 && reader->point.line > 0)
-        return fc_fail(error, reader->name, comma->line,
+        return fc_fail(error, name, comma->line,
                        "'%s' has a comma, but '%s' on line %d has a point\n"
                        "Use one decimal mark, and no thousands separators.",
                        comma->text, reader->point.text, reader->point.line);
     if (comma == &reader->either && comma->line > 0)
-        return fc_fail(error, reader->name, comma->line,
+        return fc_fail(error, name, comma->line,
                        "the comma in '%s' may mark decimals or thousands\n"
                        "Use a decimal point, and no thousands separators.",
                        comma->text);
     return true;
 }
 
-static void read_cell(void *text, size_t length, void *data)
+/* Nearly every cell is a feature's plain number. The first with a point goes the long way. */
+static bool take_number(const Reader *reader, Cursor *cursor, FcDraftColumn *column, size_t row)
 {
-    Reader *reader = data;
-    char *cell = text;
-    size_t position = reader->cell++;
+    FcScan scan = fc_number_scan(cursor->text, cursor->end);
 
-    if (reader->error)
-        return;
-    if (reader->in_header) {
-        read_name(reader, cell);
-        return;
-    }
-    if (length == 0)
-        return;
-    if (!reader->row_begun)
-        fc_builder_start_row(reader->builder, reader->row_line);
-    reader->row_begun = true;
-
-    if (position >= reader->columns->len) {
-        fc_fail(&reader->error, reader->name, reader->row_line,
-                "this row has more cells than the header's %u\n"
-                "Put a cell that holds the separator in quotes.",
-                reader->columns->len);
-    } else if (reader->columns->pdata[position]) {
-        size_t guard = cell[0] == '\'' && cell[1] && strchr(FC_FORMULA_STARTS, cell[1]);
-        normalise_decimal(reader, cell, length);
-        fc_builder_set_text(reader->builder, reader->columns->pdata[position], cell + guard,
-                            length - guard);
-    }
+    if (!scan.end || !ends_cell(cursor, scan.end) || (scan.has_point && reader->point.line == 0))
+        return false;
+    fc_draft_set_feature(column, row, scan.number);
+    cursor->text = scan.end;
+    return true;
 }
 
-static void end_row(G_GNUC_UNUSED int terminator, void *data)
+static void store_cell(Reader *reader, const Cursor *cursor, FcDraftColumn *column, int line)
 {
-    Reader *reader = data;
-    GPtrArray *columns = reader->columns;
+    GString *cell = cursor->cell;
+    size_t guard = cell->str[0] == '\'' && fc_needs_formula_guard(cell->str + 1);
 
-    while (reader->in_header && columns->len > 0 && !columns->pdata[columns->len - 1])
-        g_ptr_array_set_size(columns, (int)columns->len - 1);
-    if (!reader->error && reader->row_begun && reader->cell < columns->len)
-        fc_fail(&reader->error, reader->name, reader->row_line,
-                "this row has %zu of the header's %u cells\n"
-                "Complete it, or remove it if it is a note or was cut off.",
-                reader->cell, columns->len);
-    reader->in_header = reader->row_begun = false;
-    reader->cell = 0;
+    if (!column->is_name)
+        normalise_decimal(reader, cell->str, cell->len, line);
+    fc_builder_set_text(reader->builder, column, cell->str + guard, cell->len - guard,
+                        cursor->is_quoted);
 }
 
-bool fc_read_csv(FcBuilder *builder, const char *name, const char *text, size_t length,
-                 GError **error)
+/* Leaves `cursor->is_open` set if the row is not whole. */
+static bool read_row(Reader *reader, Cursor *cursor, const FcInput *input, GError **error)
 {
-    const char *end = text + length;
-    Header header = find_header(text, end);
-    g_autoptr(GPtrArray) columns = g_ptr_array_new();
-    Reader reader = {.builder = builder, .name = name, .columns = columns, .in_header = true};
-    struct csv_parser parser;
+    size_t row = fc_builder_start_row(reader->builder, (FcRowStart){input->text, input->line});
+    size_t n_cells = 0, n_columns = reader->columns->len;
+    bool is_empty = true;
 
-    /* libcsv counts no lines, so it is fed one at a time. */
-    start_parser(&parser, header.separator);
-    reader.line = header.line;
-    for (text = header.start; text < end && !reader.error; reader.line++) {
-        const char *next = line_end(text, end);
-        if (reader.cell == 0)
-            reader.row_line = reader.line;
-        csv_parse(&parser, text, (size_t)(next - text), read_cell, end_row, &reader);
-        text = next;
+    do {
+        FcDraftColumn *column = n_cells < n_columns ? reader->columns->pdata[n_cells] : NULL;
+        n_cells++;
+        if (ends_cell(cursor, cursor->text))
+            continue;
+        if (column && !column->is_field && take_number(reader, cursor, column, row)) {
+            is_empty = false;
+            continue;
+        }
+        take_cell(cursor);
+        if (cursor->is_open || cursor->cell->len == 0)
+            continue;
+        if (n_cells > n_columns)
+            return fc_fail(error, input->name, input->line,
+                           "this row has more cells than the header's %zu\n"
+                           "Put a cell that holds the separator in quotes.",
+                           n_columns);
+        is_empty = false;
+        if (column)
+            store_cell(reader, cursor, column, input->line);
+    } while (step(cursor));
+
+    if (is_empty || cursor->is_open) {
+        fc_builder_drop_row(reader->builder);
+        return true;
     }
-    /* Strict only now, since a stray quote inside a cell is harmless. */
-    csv_set_opts(&parser, CSV_APPEND_NULL | CSV_STRICT | CSV_STRICT_FINI);
-    if (csv_fini(&parser, read_cell, end_row, &reader) != 0 && !reader.error)
-        fc_fail(&reader.error, name, reader.row_line,
-                "a quote in this row is never closed\nClose it, or write the table again.");
-    csv_free(&parser);
-
-    if (!reader.error)
-        return check_decimals(&reader, error);
-    g_propagate_error(error, reader.error);
-    return false;
+    fc_builder_end_row(reader->builder);
+    return n_cells >= n_columns ||
+           fc_fail(error, input->name, input->line,
+                   "this row has %zu of the header's %zu cells\n"
+                   "Complete it, or remove it if it is a note or was cut off.",
+                   n_cells, n_columns);
 }
+
+/* As where tables were joined with cat. */
+static bool repeats_header(const Reader *reader, const FcInput *input)
+{
+    const char *text = fc_skip_byte_order_mark(input->text, input->end), *header = reader->header;
+
+    for (; text < input->end && *header && *text == *header; text++)
+        header++;
+    return !*header && (text == input->end || fc_is_line_end(*text));
+}
+
+static bool read_rows(void *state, FcInput *input, GError **error)
+{
+    Reader *reader = state;
+
+    if (!reader->header && !read_header(reader, input, error))
+        return false;
+    while (input->text < input->end) {
+        Cursor cursor = {input->text, input->end, reader->separator, .cell = reader->cell};
+        if (!repeats_header(reader, input) && !read_row(reader, &cursor, input, error))
+            return false;
+        if (cursor.is_open && input->is_final)
+            return report_open_quote(input, error);
+        if (cursor.is_open)
+            break;
+        leave_row(&cursor, input);
+    }
+    return check_decimals(reader, input->name, error);
+}
+
+static void *open_reader(FcBuilder *builder)
+{
+    Reader reader = {.builder = builder, .columns = g_ptr_array_new(), .cell = g_string_new(NULL)};
+    return g_memdup2(&reader, sizeof reader);
+}
+
+static void close_reader(void *state)
+{
+    Reader *reader = state;
+    g_string_free(reader->cell, true);
+    g_ptr_array_unref(reader->columns);
+    g_free(reader->header);
+    g_free(reader);
+}
+
+const FcTableFormat fc_csv_format = {is_recognised, open_reader, read_rows, close_reader};

@@ -1,5 +1,7 @@
 #include "corpus/record.h"
 
+#include "corpus/catalogue.h"
+
 FcRecord *fc_record_new(const char *kind)
 {
     FcRecord *record = g_new(FcRecord, 1);
@@ -37,6 +39,31 @@ void fc_record_add_feature(FcRecord *record, const char *name, double value)
     g_array_append_val(record->features, feature);
 }
 
+bool fc_field_is_flat(const cJSON *field)
+{
+    return !cJSON_IsArray(field) && !cJSON_IsObject(field);
+}
+
+bool fc_field_is_spread(const char *name)
+{
+    return g_str_equal(name, "initial_features") || g_str_equal(name, "before") ||
+           g_str_equal(name, "after");
+}
+
+bool fc_field_is_name(const char *name)
+{
+    static const char *const names[] = {
+        "id",      "file",          "function", "program", "group", "bug",           "log",
+        "release", "known_release", "commit",   "tag",     "fix",   "previous_file", NULL};
+    return g_strv_contains(names, name);
+}
+
+/* Only before a feature's name, since users have columns such as `after_hours`. */
+static bool is_spread_feature(const char *name, const char *prefix)
+{
+    return g_str_has_prefix(name, prefix) && fc_feature_named(name + strlen(prefix));
+}
+
 bool fc_field_is_reserved(const char *name)
 {
     /* clang-format off */
@@ -55,5 +82,6 @@ bool fc_field_is_reserved(const char *name)
     /* clang-format on */
     return g_strv_contains(names, name) || g_str_has_prefix(name, "repair_") ||
            g_str_has_prefix(name, "trials_") || g_str_has_prefix(name, "fold_") ||
-           g_str_has_prefix(name, FC_INITIAL_PREFIX);
+           g_str_has_prefix(name, FC_INITIAL_PREFIX) || fc_field_is_name(name) ||
+           is_spread_feature(name, FC_BEFORE_PREFIX) || is_spread_feature(name, FC_AFTER_PREFIX);
 }

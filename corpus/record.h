@@ -25,8 +25,17 @@ GPtrArray *fc_records_new(void);
 
 void fc_record_add_feature(FcRecord *record, const char *name, double value);
 
-/* In a table, the members of a row's `initial_features` are fields with this before their names. */
+/* A field that is neither a list nor an object. */
+bool fc_field_is_flat(const cJSON *field);
+
+/* In a table, the members of these objects are fields of their own, with a prefix. */
+bool fc_field_is_spread(const char *name);
 #define FC_INITIAL_PREFIX "initial_features_"
+#define FC_BEFORE_PREFIX "before_"
+#define FC_AFTER_PREFIX "after_"
+
+/* Whether the field names something, and so is text even where it looks like a number. */
+bool fc_field_is_name(const char *name);
 
 /* Whether a column of this name describes a row, and so is never a feature. */
 bool fc_field_is_reserved(const char *name);

@@ -19,10 +19,10 @@ typedef struct {
     GStringChunk *strings;
 } FcTable;
 
-/* Whether the text is JSON, or has a header with names that fixcast knows. */
+/* Whether the text is JSON or ARFF, or has a header with names that fixcast knows. */
 bool fc_table_is_recognised(const char *text, size_t length);
 
-/* Reads JSON Lines or CSV, whichever `text` holds. */
+/* Reads JSON Lines, ARFF or CSV, whichever `text` holds. */
 FcTable *fc_table_parse(const char *name, const char *text, size_t length, GError **error);
 
 /* The table that writing `records` and reading them back would give. */

@@ -5,6 +5,7 @@ static bool take_format(FcOptions *options, const char *value)
     options->format = fc_option_is(value, "table")   ? FC_FORMAT_TABLE
                       : fc_option_is(value, "jsonl") ? FC_FORMAT_JSONL
                       : fc_option_is(value, "csv")   ? FC_FORMAT_CSV
+                      : fc_option_is(value, "arff")  ? FC_FORMAT_ARFF
                                                      : FC_FORMAT_USUAL;
     return options->format != FC_FORMAT_USUAL;
 }
@@ -46,8 +47,8 @@ static bool take_no_cache(FcOptions *options, G_GNUC_UNUSED const char *value)
 }
 
 static const FcOption rows[] = {
-    {"format", 0, "table|jsonl|csv", take_format,
-     "Default: a table on a terminal, CSV in a .csv file, else JSON Lines", NULL},
+    {"format", 0, "table|jsonl|csv|arff", take_format,
+     "Default: a table on a terminal, what -o FILE.csv or .arff says, else JSON Lines", NULL},
     {"output", 'o', "FILE", take_output, "Write here, replacing the file only once all is written",
      "a file"},
     {"jobs", 0, "N", take_jobs, "Threads (default: one for each core); never changes a result",
