@@ -3,6 +3,7 @@
 #include "corpus/formats.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 enum { PART_BYTES = 1 << 20, MAX_ROW_MIB = 1024 };
@@ -63,6 +64,12 @@ void fc_table_reader_free(FcTableReader *reader)
     g_free(reader);
 }
 
+static bool cannot_read(const char *name, GError **error)
+{
+    return fc_fail(error, name, 0, "cannot be read: %s\nCheck the path and its permissions.",
+                   g_strerror(errno));
+}
+
 /* Reads on until `wanted` bytes wait, or the input ends. */
 static bool receive(FcTableReader *reader, size_t wanted, GError **error)
 {
@@ -79,8 +86,7 @@ static bool receive(FcTableReader *reader, size_t wanted, GError **error)
     while (length < wanted && reader->descriptor >= 0) {
         ssize_t n = read(reader->descriptor, buffer->str + length, wanted - length);
         if (n < 0 && errno != EINTR)
-            return fc_fail(error, reader->name, 0, "cannot be read: %s\nCheck the path.",
-                           g_strerror(errno));
+            return cannot_read(reader->name, error);
         length += (size_t)MAX(n, 0);
         if (n == 0)
             reader->descriptor = -1;
@@ -188,6 +194,20 @@ FcTable *fc_table_parse(const char *name, const char *text, size_t length, GErro
 {
     g_autoptr(FcTableReader) reader = fc_table_reader_new(name, text, length, -1);
     return fc_table_reader_all(reader, error);
+}
+
+FcTable *fc_table_read(const char *path, GError **error)
+{
+    int descriptor = g_str_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+
+    if (descriptor < 0) {
+        cannot_read(path, error);
+        return NULL;
+    }
+    g_autoptr(FcTableReader) reader = fc_table_reader_new(path, NULL, 0, descriptor);
+    FcTable *table = fc_table_reader_all(reader, error);
+    close(descriptor);
+    return table;
 }
 
 static void add_field(FcBuilder *builder, const char *name, const cJSON *field)

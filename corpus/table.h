@@ -25,6 +25,9 @@ bool fc_table_is_recognised(const char *text, size_t length);
 /* Reads JSON Lines, ARFF or CSV, whichever `text` holds. */
 FcTable *fc_table_parse(const char *name, const char *text, size_t length, GError **error);
 
+/* The same from a file, or from standard input for "-". */
+FcTable *fc_table_read(const char *path, GError **error);
+
 /* The table that writing `records` and reading them back would give. */
 FcTable *fc_table_from_records(const char *name, const GPtrArray *records);
 
@@ -34,6 +37,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcTable, fc_table_free)
 /* The column of that name in any letter case, or NULL. */
 const FcColumn *fc_table_feature(const FcTable *table, const char *name);
 const FcColumn *fc_table_field(const FcTable *table, const char *name);
+
+/* Puts row numbers in the order of their `program` and `id`, which is the same for one run and for
+ * its shards joined. Rows that tie, or have neither, keep the order that they had. */
+void fc_table_order_rows(const FcTable *table, size_t *rows, size_t n);
 
 /* A cell of a column that may be absent. */
 double fc_column_number(const FcColumn *column, size_t row);
