@@ -15,9 +15,15 @@ typedef struct {
     const FcLog *reference; /* the first to say what it is a trial of */
 } Bug;
 
+/* Instances are found and described this many at a time, so that memory does not grow with them. */
+enum { FIRST_ROUND = 16, ROUND = 512 };
+
 typedef struct {
-    GArray *instances;
     const FcBatchOptions *options;
+    FcInstanceWalk *walk;
+    GArray *instances, **next_instances;
+    FcProgress progress;
+    size_t n_done, n_in_all; /* for the progress */
 } Batch;
 
 static void free_bug(void *data)
@@ -179,12 +185,9 @@ static void add_trial_rows(const Bug *bug, size_t position, const FcBatchOptions
     }
 }
 
-static void run_instance(size_t index, const void *data, FcResults *results)
+static void run_instance(const FcInstance *instance, const FcBatchOptions *options,
+                         FcResults *results)
 {
-    const Batch *batch = data;
-    const FcBatchOptions *options = batch->options;
-    const FcInstance *instance = &g_array_index(batch->instances, FcInstance, index);
-
     if (!fc_shard_takes(options->shard, instance->id))
         return;
     g_autoptr(GPtrArray) bugs = read_bugs(instance, options->max_trials, results->failures);
@@ -199,6 +202,27 @@ static void run_instance(size_t index, const void *data, FcResults *results)
     }
 }
 
+/* A round's first job finds the instances of the next. */
+static void run_job(size_t index, const void *data, FcResults *results)
+{
+    const Batch *batch = data;
+
+    if (index == 0)
+        *batch->next_instances = fc_instance_walk_next(
+            batch->walk, MIN(ROUND, 4 * batch->instances->len + FIRST_ROUND), results->failures);
+    else
+        run_instance(&g_array_index(batch->instances, FcInstance, index - 1), batch->options,
+                     results);
+}
+
+static void report_round(void *data, size_t done, G_GNUC_UNUSED size_t total)
+{
+    const Batch *batch = data;
+    size_t n_done = batch->n_done + done - 1;
+
+    fc_progress_report(batch->progress, MIN(n_done, batch->n_in_all), batch->n_in_all);
+}
+
 bool fc_batch(const char *root, const FcBatchOptions *options, FcSink sink, FcProgress progress,
               GError **error)
 {
@@ -206,10 +230,17 @@ bool fc_batch(const char *root, const FcBatchOptions *options, FcSink sink, FcPr
         return fc_fail(error, root, 0,
                        "this is not a folder\nGive the folder that holds the runs.");
 
-    g_autoptr(GArray) instances = fc_find_instances(root, sink);
-    if (instances->len == 0)
-        return fc_fail(error, root, 0,
-                       "there is no GenProg log under this folder\n" FC_HOW_TO_START);
-    fc_run_in_order(instances->len, run_instance, &(Batch){instances, options}, sink, progress);
-    return true;
+    g_autoptr(FcInstanceWalk) walk = fc_instance_walk_new(root);
+    g_autoptr(GArray) next = g_array_new(false, false, sizeof(FcInstance));
+    Batch batch = {options, walk, .next_instances = &next, .progress = progress,
+                   .n_in_all = progress.report ? fc_instance_walk_count(walk) : 0};
+    do {
+        g_autoptr(GArray) instances = g_steal_pointer(&next);
+        batch.instances = instances;
+        fc_run_in_order(instances->len + 1, run_job, &batch, sink,
+                        (FcProgress){report_round, &batch});
+        batch.n_done += instances->len;
+    } while (next->len > 0);
+    return batch.n_done > 0 ||
+           fc_fail(error, root, 0, "there is no GenProg log under this folder\n" FC_HOW_TO_START);
 }

@@ -5,25 +5,21 @@
 /* IntroClass names each student by 128 hexadecimal digits. This many tell them apart. */
 enum { STUDENT_DIGITS = 8 };
 
-static void walk(const char *folder, GPtrArray *found, FcSink sink)
-{
-    g_autoptr(GError) error = NULL;
-    g_auto(FcListing) listing = {0};
+/* A folder whose subfolders are being walked. */
+typedef struct {
+    char *folder;
+    GPtrArray *subfolders; /* their names */
+    guint n_walked;
+} Level;
 
-    if (!fc_list_folder(folder, &listing, &error)) {
-        sink.failure(sink.data, error);
-        return;
-    }
-    fc_trials_in(folder, &listing, found);
-    const FcTrials *seeds =
-        fc_trials_in_seed_folders(folder, &listing, found) ? found->pdata[found->len - 1] : NULL;
-
-    for (size_t i = 0; i < listing.folders->len; i++) {
-        g_autofree char *path = fc_path_in(folder, listing.folders->pdata[i]);
-        if (!seeds || !fc_trials_lie_in(seeds, path))
-            walk(path, found, sink);
-    }
-}
+struct FcInstanceWalk {
+    char *root;
+    guint root_depth;
+    GArray *levels;
+    bool has_begun;
+    FcKinship *kinship; /* NULL until the whole tree has been surveyed */
+    size_t n_instances; /* likewise */
+};
 
 static GStrv split_path(const char *path)
 {
@@ -40,7 +36,7 @@ static GStrv name_parts(const char *folder, guint root_depth, guint least)
 }
 
 /* program/student/revision/suite */
-static void name_introclass(FcInstance *instance, guint root_depth, FcKinship *kinship)
+static void name_introclass(FcInstance *instance, guint root_depth)
 {
     g_auto(GStrv) parts = name_parts(instance->trials->folder, root_depth, 3);
     guint n = g_strv_length(parts);
@@ -51,13 +47,7 @@ static void name_introclass(FcInstance *instance, guint root_depth, FcKinship *k
     g_autofree char *path = g_strjoinv("/", parts);
     instance->id = g_strconcat(path, "/", instance->trials->suite, NULL);
     instance->group = g_strdup(student ? student : path);
-    if (!student)
-        return;
-
-    instance->program = g_strdup(parts[n - 3]);
-    g_autofree char *source =
-        g_strdup_printf("%s/%s.c", instance->trials->folder, instance->program);
-    fc_kinship_add(kinship, student, source);
+    instance->program = student ? g_strdup(parts[n - 3]) : NULL;
 }
 
 /* program/.../bug, or the benchmark's program-bug-revisions */
@@ -84,32 +74,131 @@ static void clear_instance(void *data)
     g_free(instance->group);
 }
 
-GArray *fc_find_instances(const char *root, FcSink sink)
+static void clear_level(void *data)
+{
+    Level *level = data;
+    g_free(level->folder);
+    g_ptr_array_unref(level->subfolders);
+}
+
+FcInstanceWalk *fc_instance_walk_new(const char *root)
+{
+    g_auto(GStrv) parts = split_path(root);
+    FcInstanceWalk walk = {g_strdup(root), g_strv_length(parts),
+                           .levels = g_array_new(false, false, sizeof(Level))};
+
+    g_array_set_clear_func(walk.levels, clear_level);
+    return g_memdup2(&walk, sizeof walk);
+}
+
+void fc_instance_walk_free(FcInstanceWalk *walk)
+{
+    g_clear_pointer(&walk->kinship, fc_kinship_free);
+    g_array_unref(walk->levels);
+    g_free(walk->root);
+    g_free(walk);
+}
+
+/* Takes over `trials`. */
+static void add_instance(const FcInstanceWalk *walk, FcTrials *trials, GArray *instances)
+{
+    FcInstance instance = {.trials = trials};
+
+    if (trials->suite && strchr(trials->suite, '-')) { /* AE and TrpAutoRepair */
+        fc_trials_free(trials);
+        return;
+    }
+    (trials->suite ? name_introclass : name_plain)(&instance, walk->root_depth);
+    g_array_append_val(instances, instance);
+}
+
+/* Takes over `folder`. */
+static void enter(FcInstanceWalk *walk, char *folder, GArray *instances, GPtrArray *failures)
 {
     g_autoptr(GPtrArray) found = g_ptr_array_new();
-    g_autoptr(FcKinship) kinship = fc_kinship_new();
-    g_auto(GStrv) root_parts = split_path(root);
+    g_auto(FcListing) listing = {0};
+    GError *error = NULL;
+
+    if (!fc_list_folder(folder, &listing, failures ? &error : NULL)) {
+        if (failures)
+            g_ptr_array_add(failures, error);
+        g_free(folder);
+        return;
+    }
+    fc_trials_in(folder, &listing, found);
+    bool has_seeds = fc_trials_in_seed_folders(folder, &listing, found);
+    for (guint i = listing.folders->len; has_seeds && i-- > 0;) {
+        g_autofree char *path = fc_path_in(folder, listing.folders->pdata[i]);
+        if (fc_trials_lie_in(found->pdata[found->len - 1], path))
+            g_ptr_array_remove_index(listing.folders, i);
+    }
+    for (size_t i = 0; i < found->len; i++)
+        add_instance(walk, found->pdata[i], instances);
+    g_array_append_vals(walk->levels, &(Level){folder, g_steal_pointer(&listing.folders), 0}, 1);
+}
+
+/* An instance of IntroClass has its student as its group, so far. `failures` may be NULL. */
+static GArray *walk_on(FcInstanceWalk *walk, size_t n, GPtrArray *failures)
+{
     GArray *instances = g_array_new(false, false, sizeof(FcInstance));
 
     g_array_set_clear_func(instances, clear_instance);
-    walk(root, found, sink);
-    for (size_t i = 0; i < found->len; i++) {
-        FcInstance instance = {.trials = found->pdata[i]};
-        const char *suite = instance.trials->suite;
-        if (suite && strchr(suite, '-')) { /* AE and TrpAutoRepair */
-            fc_trials_free(instance.trials);
-            continue;
-        }
-        if (suite)
-            name_introclass(&instance, g_strv_length(root_parts), kinship);
+    if (!walk->has_begun)
+        enter(walk, g_strdup(walk->root), instances, failures);
+    walk->has_begun = true;
+    while (instances->len < n && walk->levels->len > 0) {
+        Level *level = &g_array_index(walk->levels, Level, walk->levels->len - 1);
+        if (level->n_walked == level->subfolders->len)
+            g_array_set_size(walk->levels, walk->levels->len - 1);
         else
-            name_plain(&instance, g_strv_length(root_parts));
-        g_array_append_val(instances, instance);
-    }
-    for (size_t i = 0; i < instances->len; i++) {
-        FcInstance *instance = &g_array_index(instances, FcInstance, i);
-        g_autofree char *member = instance->group;
-        instance->group = g_strdup(fc_kinship_group(kinship, member));
+            enter(walk, fc_path_in(level->folder, level->subfolders->pdata[level->n_walked++]),
+                  instances, failures);
     }
     return instances;
+}
+
+/* The last student in the tree may have handed in what the first did. */
+static void survey(FcInstanceWalk *walk)
+{
+    g_autoptr(FcInstanceWalk) scout = fc_instance_walk_new(walk->root);
+
+    walk->kinship = fc_kinship_new();
+    for (bool has_more = true; has_more;) {
+        g_autoptr(GArray) instances = walk_on(scout, 1, NULL);
+
+        walk->n_instances += instances->len;
+        has_more = instances->len > 0;
+        for (size_t i = 0; i < instances->len; i++) {
+            const FcInstance *instance = &g_array_index(instances, FcInstance, i);
+            if (!instance->trials->suite || !instance->program)
+                continue;
+            g_autofree char *source =
+                g_strdup_printf("%s/%s.c", instance->trials->folder, instance->program);
+            fc_kinship_add(walk->kinship, instance->group, source);
+            break; /* the folder's other suite has the same */
+        }
+    }
+}
+
+GArray *fc_instance_walk_next(FcInstanceWalk *walk, size_t n, GPtrArray *failures)
+{
+    GArray *instances = walk_on(walk, n, failures);
+
+    for (size_t i = 0; i < instances->len; i++) {
+        FcInstance *instance = &g_array_index(instances, FcInstance, i);
+        if (!instance->trials->suite)
+            continue;
+        if (!walk->kinship)
+            survey(walk);
+        g_autofree char *student = instance->group;
+        instance->group = g_strdup(fc_kinship_group(walk->kinship, student));
+    }
+    return instances;
+}
+
+size_t fc_instance_walk_count(FcInstanceWalk *walk)
+{
+    if (!walk->kinship)
+        survey(walk);
+    return walk->n_instances;
 }

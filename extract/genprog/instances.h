@@ -11,5 +11,16 @@ typedef struct {
     char *group;   /* instances of one group are near copies, and must share a fold */
 } FcInstance;
 
-/* Of FcInstance, in the order of their paths. Folders that cannot be read go to `sink`. */
-GArray *fc_find_instances(const char *root, FcSink sink);
+/* Finds instances a few at a time, in the order of their paths, and forgets those it has given. */
+typedef struct FcInstanceWalk FcInstanceWalk;
+
+FcInstanceWalk *fc_instance_walk_new(const char *root);
+void fc_instance_walk_free(FcInstanceWalk *walk);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcInstanceWalk, fc_instance_walk_free)
+
+/* The next `n` or so, of FcInstance; none at the end. A folder that cannot be read adds its GError
+ * to `failures`. */
+GArray *fc_instance_walk_next(FcInstanceWalk *walk, size_t n, GPtrArray *failures);
+
+/* How many there are in all. This may cost a walk of its own. */
+size_t fc_instance_walk_count(FcInstanceWalk *walk);

@@ -2,8 +2,11 @@
 
 #include "extract/source/file.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 struct FcKinship {
-    GHashTable *authors; /* source text -> its first author */
+    GHashTable *authors; /* digest of a source -> its first author */
     GHashTable *parents; /* author -> an earlier name in the same group */
 };
 
@@ -22,9 +25,9 @@ void fc_kinship_free(FcKinship *kinship)
     g_free(kinship);
 }
 
-static char *strip_layout(FcSpan text)
+static char *digest_code(FcSpan text)
 {
-    GString *code = g_string_sized_new(fc_span_length(text));
+    g_autoptr(GString) code = g_string_sized_new(fc_span_length(text));
 
     while (text.start < text.end) {
         const char *closing = fc_span_skip(&text, "/*")   ? "*/"
@@ -37,7 +40,8 @@ static char *strip_layout(FcSpan text)
             g_string_append_c(code, text.start[-1]);
         }
     }
-    return g_string_free(code, false);
+    XXH128_hash_t hash = XXH3_128bits(code->str, code->len);
+    return g_base64_encode((const guchar *)&hash, sizeof hash);
 }
 
 const char *fc_kinship_group(const FcKinship *kinship, const char *author)
@@ -53,7 +57,7 @@ void fc_kinship_add(FcKinship *kinship, const char *author, const char *source_p
     g_autoptr(GString) text = fc_read_file(source_path, NULL);
     if (!text)
         return;
-    g_autofree char *code = strip_layout(fc_span_of(text));
+    g_autofree char *code = digest_code(fc_span_of(text));
     const char *first_author = g_hash_table_lookup(kinship->authors, code);
     if (!first_author) {
         g_hash_table_insert(kinship->authors, g_steal_pointer(&code), g_strdup(author));
