@@ -1,4 +1,4 @@
-/* The 46 structural metrics of one file (Dalla Palma et al., 2020), indexed by FcAnsibleMetric. */
+/* The 46 structural metrics of one file, after ansiblemetrics, indexed by FcAnsibleMetric. */
 #pragma once
 
 #include "corpus/features_ansible.h"

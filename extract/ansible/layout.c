@@ -87,18 +87,26 @@ static void note_role(FcLayout *layout, const char *path)
         add_role(layout, folder);
 }
 
+bool fc_folder_go_up(char *folder)
+{
+    size_t length = strlen(folder);
+
+    if (length == 0)
+        return false;
+    folder[length - 1] = '\0';
+    folder[base_name(folder) - folder] = '\0';
+    return true;
+}
+
 static FcRole *role_around(const FcLayout *layout, const char *folder)
 {
     g_autofree char *place = g_strdup(folder);
+    FcRole *role = NULL;
 
-    for (size_t length = strlen(place);; place[length] = '\0') {
-        FcRole *role = g_hash_table_lookup(layout->role_by_folder, place);
-        if (role || length == 0)
-            return role;
-        do
-            length--;
-        while (length > 0 && place[length - 1] != '/');
-    }
+    do
+        role = g_hash_table_lookup(layout->role_by_folder, place);
+    while (!role && fc_folder_go_up(place));
+    return role;
 }
 
 static FcFile *add_file(FcLayout *layout, const FcEntry *entry)
@@ -327,11 +335,11 @@ GPtrArray *fc_layout_sorted(const FcLayout *layout)
     return files;
 }
 
-size_t fc_layout_range(const FcLayout *layout, const char *folder, size_t *first)
+size_t fc_layout_range(const FcLayout *layout, const char *prefix, size_t *first)
 {
-    g_autofree char *beyond = g_strconcat(folder, "\xFF", NULL);
+    g_autofree char *beyond = g_strconcat(prefix, "\xFF", NULL);
 
-    *first = fc_tree_first_from(layout->tree, folder);
+    *first = fc_tree_first_from(layout->tree, prefix);
     return fc_tree_first_from(layout->tree, beyond);
 }
 

@@ -27,6 +27,7 @@ typedef struct {
     FcRole *role;               /* that it lies in, or NULL */
     const FcDocument *document; /* NULL until it is read, or if it cannot be */
     FcDiagnostics *diagnostics; /* NULL while it is FC_FILE_OTHER */
+    int first_written;          /* where its tasks are in the graph's, once it is reached */
     bool is_reached;
     bool is_alone; /* no playbook or role reaches it */
     bool is_cut;   /* its part of the graph passed a limit */
@@ -57,8 +58,11 @@ FcFile *fc_layout_open(FcLayout *layout, const FcEntry *entry, FcFileKind kind);
 /* The Ansible files, in the order of their paths. */
 GPtrArray *fc_layout_sorted(const FcLayout *layout);
 
-/* The entries under a folder, at any depth, are those from `*first` up to the result. */
-size_t fc_layout_range(const FcLayout *layout, const char *folder, size_t *first);
+/* The entries whose paths begin with `prefix` are those from `*first` up to the result. */
+size_t fc_layout_range(const FcLayout *layout, const char *prefix, size_t *first);
+
+/* Cuts off the last part of a folder. False at the top. */
+bool fc_folder_go_up(char *folder);
 
 /* Whether the file could not be read or loaded. An encrypted one is not broken. */
 bool fc_file_is_broken(const FcFile *file);

@@ -1,5 +1,9 @@
 #include "extract/ansible/rows.h"
 
+#include "corpus/number.h"
+#include "extract/ansible/build.h"
+#include "extract/ansible/pdg.h"
+
 #include <math.h>
 
 FcAnsible *fc_ansible_new(void)
@@ -12,7 +16,7 @@ void fc_ansible_free(FcAnsible *ansible)
     fc_library_free(ansible);
 }
 
-static void give_row(const FcFile *file, FcSink sink)
+static void give_row(const FcFile *file, const FcGraphMetrics *of_graph, FcSink sink)
 {
     g_autoptr(FcRecord) record = fc_record_new("ansible");
 
@@ -20,24 +24,39 @@ static void give_row(const FcFile *file, FcSink sink)
     fc_json_add_text(record->fields, "file", file->path);
     for (size_t i = 0; i < FC_N_ANSIBLE_METRICS; i++)
         fc_record_add_feature(record, fc_ansible_metrics[i].name,
-                              i >= FC_N_GRAPH_METRICS && file->document ? file->document->metrics[i]
-                                                                        : NAN);
+                              i < FC_N_GRAPH_METRICS ? fc_number_round(of_graph->values[i])
+                              : file->document       ? file->document->metrics[i]
+                                                     : NAN);
     fc_diagnostics_extend(record->diagnostics, file->diagnostics);
+    if (file->is_alone && file->document->script.written->len > 0)
+        fc_diagnose(record->diagnostics, file->path, 0,
+                    "no playbook or role reaches this file, so it is analysed alone");
     sink.record(sink.data, record);
-    if (fc_file_is_broken(file)) {
-        g_autoptr(GError) error = NULL;
-        fc_set_error(&error, file->path, 0, "cannot be loaded, so its metrics are null");
-        sink.failure(sink.data, error);
-    }
+    fc_report_failure(file, sink);
+}
+
+void fc_report_failure(const FcFile *file, FcSink sink)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (!fc_file_is_broken(file) && !file->is_cut)
+        return;
+    fc_set_error(&error, file->path, 0, "%s",
+                 file->is_cut ? "is analysed only in part" : "cannot be analysed");
+    sink.failure(sink.data, error);
 }
 
 void fc_ansible_rows(FcAnsible *ansible, const FcTree *tree, FcSink sink, FcProgress progress)
 {
     g_autoptr(FcLayout) layout = fc_layout_new(ansible, tree, progress);
+    g_autoptr(FcGraph) graph = fc_graph_build(layout, NULL);
+    g_autofree FcGraphMetrics *metrics = fc_measure_graph(graph);
     g_autoptr(GPtrArray) files = fc_layout_sorted(layout);
 
-    for (size_t i = 0; i < files->len; i++)
-        give_row(files->pdata[i], sink);
+    for (size_t i = 0; i < files->len; i++) {
+        const FcFile *file = files->pdata[i];
+        give_row(file, &metrics[file->index], sink);
+    }
 }
 
 GPtrArray *fc_ansible_paths(FcAnsible *ansible, const FcTree *tree)

@@ -19,3 +19,6 @@ void fc_ansible_rows(FcAnsible *ansible, const FcTree *tree, FcSink sink, FcProg
 /* The paths that would give rows, in order and without building the graph: so not the rare file
  * that only an include shows to be Ansible's. The array owns them. */
 GPtrArray *fc_ansible_paths(FcAnsible *ansible, const FcTree *tree);
+
+/* Gives a failure if the file could not be analysed in full. Its diagnostics say why. */
+void fc_report_failure(const FcFile *file, FcSink sink);

@@ -1,0 +1,168 @@
+/* Entry points: playbooks, then the roles that they do not reach, then the files that are left. */
+#include "extract/ansible/build.h"
+
+#include "extract/ansible/builder.h"
+
+/* Steps are nodes, edges, tasks walked and names looked up. Files that each include the next twice
+ * would otherwise never end. */
+enum {
+    BASE_ALLOWANCE = 3000000,
+    ALLOWANCE_FOR_A_VALUE = 20,
+    ALLOWANCES_FOR_A_PROJECT = 8,
+    LAST_ALLOWANCE = 10000,
+};
+
+static FcScopeMark begin_entry(FcBuilder *builder, FcEntryKind kind, const char *path)
+{
+    FcGraph *graph = builder->graph;
+    size_t share = BASE_ALLOWANCE + ALLOWANCE_FOR_A_VALUE * graph->layout->n_values;
+
+    graph->allowance =
+        graph->work + (graph->work < ALLOWANCES_FOR_A_PROJECT * share ? share : LAST_ALLOWANCE);
+    g_array_append_vals(graph->entry_points, &(FcEntryPoint){kind, path}, 1);
+    builder->frontier = NULL;
+    return fc_scope_mark(&builder->scope);
+}
+
+static void end_entry(FcBuilder *builder, const FcScopeMark *mark)
+{
+    FcGraph *graph = builder->graph;
+    const char *path =
+        g_array_index(graph->entry_points, FcEntryPoint, graph->entry_points->len - 1).path;
+    GHashTableIter touched;
+
+    fc_end_play(builder);
+    fc_scope_leave(&builder->scope, mark, FC_LEVEL_ROLE_DEFAULTS, FC_LEVEL_INCLUDE_PARAMETER);
+    g_hash_table_iter_init(&touched, builder->touched);
+    for (void *key; fc_graph_is_spent(graph) && g_hash_table_iter_next(&touched, &key, NULL);) {
+        FcFile *file = key;
+        if (!file->is_cut)
+            fc_layout_diagnose(graph->layout, file, 0,
+                               "the graph from %s passes the limit on size, and is cut short\n"
+                               "Look for files that are included very many times over.",
+                               *path ? path : ".");
+        file->is_cut = true;
+    }
+    g_hash_table_remove_all(builder->touched);
+}
+
+static void build_playbook(FcBuilder *builder, FcFile *file)
+{
+    FcScopeMark mark = begin_entry(builder, FC_ENTRY_PLAYBOOK, file->path);
+    fc_build_file(builder, &(FcFrame){0}, file);
+    end_entry(builder, &mark);
+}
+
+static void build_role(FcBuilder *builder, FcRole *role)
+{
+    FcScopeMark mark = begin_entry(builder, FC_ENTRY_ROLE, role->folder);
+    fc_build_role(builder, &(FcFrame){0}, role);
+    end_entry(builder, &mark);
+}
+
+/* Such a file in a role still sees the role's variables, as `tasks_from` would give them. */
+static void build_alone(FcBuilder *builder, FcFile *file)
+{
+    FcFrame frame = {.role = file->role, .is_handler = file->kind == FC_FILE_HANDLERS};
+
+    if (file->role != builder->lone_role) {
+        fc_scope_leave(&builder->scope, &(FcScopeMark){0}, FC_LEVEL_ROLE_DEFAULTS,
+                       FC_LEVEL_ROLE_VARS);
+        builder->graph->allowance = G_MAXSIZE;
+        builder->lone_role = file->role;
+        if (file->role)
+            fc_bind_role_variables(builder, &frame, file->role);
+    }
+    FcScopeMark mark = begin_entry(builder, FC_ENTRY_TASKS, file->path);
+    file->is_alone = true;
+    fc_build_file(builder, &frame, file);
+    end_entry(builder, &mark);
+}
+
+/* The last parts of the names that any file includes. */
+static GHashTable *names_included(const GPtrArray *files)
+{
+    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (size_t i = 0; i < files->len; i++) {
+        const FcDocument *document = ((const FcFile *)files->pdata[i])->document;
+        for (size_t k = 0; document && k < document->script.targets->len; k++)
+            g_hash_table_add(names, document->script.targets->pdata[k]);
+    }
+    return names;
+}
+
+/* An old playbook may be nothing but `include` lines, and so looks like a file of tasks. */
+static bool is_playbook(const FcFile *file)
+{
+    const FcScript *script = &file->document->script;
+
+    if (file->kind != FC_FILE_TASKS || file->role || strstr(file->folder, "tasks/") ||
+        strstr(file->folder, "handlers/"))
+        return file->kind == FC_FILE_PLAYBOOK;
+    for (size_t i = 0; i < script->entries.n; i++)
+        if (!g_str_equal(script->entries.items[i].action, "include"))
+            return false;
+    return true;
+}
+
+/* What something else names waits for a second round, so that it is first seen where it is used. */
+static void build_files(FcBuilder *builder, const GPtrArray *files, GHashTable *included,
+                        bool wants_playbooks)
+{
+    for (int round = 0; round < 2; round++) {
+        for (size_t i = 0; i < files->len; i++) {
+            FcFile *file = files->pdata[i];
+            if (file->is_reached || fc_file_is_broken(file) ||
+                (round == 0 && g_hash_table_contains(included, file->path + strlen(file->folder))))
+                continue;
+            if (wants_playbooks && is_playbook(file))
+                build_playbook(builder, file);
+            else if (!wants_playbooks &&
+                     (file->kind == FC_FILE_TASKS || file->kind == FC_FILE_HANDLERS))
+                build_alone(builder, file);
+        }
+    }
+}
+
+static void build_roles(FcBuilder *builder, GHashTable *included)
+{
+    const GPtrArray *roles = builder->graph->layout->roles;
+
+    for (int round = 0; round < 2; round++) {
+        for (size_t i = 0; i < roles->len; i++) {
+            FcRole *role = roles->pdata[i];
+            if (!role->is_reached && (round > 0 || !g_hash_table_contains(included, role->name)))
+                build_role(builder, role);
+        }
+    }
+}
+
+FcGraph *fc_graph_build(FcLayout *layout, GArray *uses)
+{
+    FcGraph *graph = fc_graph_new(layout);
+    g_autoptr(GPtrArray) files = fc_layout_sorted(layout);
+    g_autoptr(GHashTable) included = names_included(files);
+    g_autoptr(GHashTable) touched = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) inventories = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GArray) notices = g_array_new(false, false, sizeof(FcNotice));
+    g_autoptr(GHashTable) listeners =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
+    g_autoptr(GHashTable) role_state = g_hash_table_new(NULL, NULL);
+    FcBuilder builder = {graph,
+                         fc_scope_new(graph),
+                         .uses = uses,
+                         .touched = touched,
+                         .inventories = inventories,
+                         .notices = notices,
+                         .listeners = listeners,
+                         .role_state = role_state};
+
+    builder.evaluator = fc_evaluator_new(&builder.scope);
+    build_files(&builder, files, included, true);
+    build_roles(&builder, included);
+    build_files(&builder, files, included, false);
+    fc_evaluator_clear(&builder.evaluator);
+    fc_scope_clear(&builder.scope);
+    return graph;
+}

@@ -1,0 +1,338 @@
+/* Includes and imports: each file that a name may lead to is inlined. */
+#include "extract/ansible/builder.h"
+#include "extract/ansible/vocabulary.h"
+
+/* One of the things that an include may lead to. */
+typedef bool (*Follow)(FcBuilder *builder, FcFrame *frame, const void *target);
+
+static bool is_being_walked(const FcFrame *frame, const FcFile *file)
+{
+    for (; frame; frame = frame->includer)
+        if (frame->place.file == file)
+            return true;
+    return false;
+}
+
+static void reach(FcBuilder *builder, FcFile *file)
+{
+    GArray *written = builder->graph->written;
+
+    g_hash_table_add(builder->touched, file);
+    if (file->is_reached)
+        return;
+    file->is_reached = true;
+    file->first_written = (int)written->len;
+    for (size_t i = 0; file->document && i < file->document->script.written->len; i++)
+        g_array_append_vals(written, &(FcWritten){file, file->document->script.written->pdata[i]},
+                            1);
+}
+
+static const FcOrigin *origin_within(FcBuilder *builder, const FcFrame *outer)
+{
+    FcPlace place = outer->place;
+    return place.at ? fc_arena_copy(&builder->graph->arena,
+                                    &(FcOrigin){place.file, place.at->line, place.origin},
+                                    sizeof(FcOrigin))
+                    : NULL;
+}
+
+bool fc_frame_enter(FcBuilder *builder, const FcFrame *outer, FcFile *file, FcFrame *inner)
+{
+    FcLayout *layout = builder->graph->layout;
+
+    if (is_being_walked(outer, file)) {
+        fc_layout_diagnose(layout, outer->place.file, outer->place.at->line,
+                           "this leads back to %s, so the cycle is followed no further\n"
+                           "Check that a condition ends it.",
+                           file->path);
+        return false;
+    }
+    if (outer->depth > FC_MAX_INCLUDE_DEPTH) {
+        fc_layout_diagnose(layout, outer->place.file, outer->place.at->line,
+                           "includes nest more than %d deep, so %s is not followed\nFlatten them.",
+                           FC_MAX_INCLUDE_DEPTH, file->path);
+        return false;
+    }
+    reach(builder, file);
+    *inner = *outer;
+    inner->includer = outer;
+    inner->place = (FcPlace){NULL, file, origin_within(builder, outer)};
+    inner->depth++;
+    return true;
+}
+
+bool fc_build_file(FcBuilder *builder, const FcFrame *outer, FcFile *file)
+{
+    FcFrame frame;
+
+    if (!fc_frame_enter(builder, outer, file, &frame) || fc_file_is_broken(file))
+        return false;
+    if (file->document->script.is_playbook)
+        frame.playbook_dir = file->folder;
+    if (fc_yaml_is(file->document->yaml.root, FC_YAML_LIST))
+        fc_build_tasks(builder, &frame, file->document->script.entries);
+    return true;
+}
+
+/* Its root is NULL unless it is a mapping. */
+static FcPlace open_vars(FcBuilder *builder, const FcFrame *outer, const FcEntry *entry)
+{
+    FcFile *file = fc_layout_open(builder->graph->layout, entry, FC_FILE_VARS);
+    const FcYaml *root = file->document ? file->document->yaml.root : NULL;
+
+    return (FcPlace){fc_yaml_is(root, FC_YAML_MAP) ? root : NULL, file,
+                     origin_within(builder, outer)};
+}
+
+void fc_build_vars_file(FcBuilder *builder, const FcFrame *outer, const FcEntry *entry,
+                        FcLevel level, GPtrArray *defined)
+{
+    fc_build_variables(builder, open_vars(builder, outer, entry), level, (FcGuards){0}, defined);
+}
+
+static void suppose_fact(FcBuilder *builder, FcFrame *frame, const char *fact, const char *value)
+{
+    FcArena *arena = &builder->graph->arena;
+
+    if (!value)
+        return;
+    FcYaml *condition =
+        fc_yaml_string(arena, fc_arena_printf(arena, "%s == \"%s\"", fact, value), frame->place.at);
+    condition->template = fc_condition_parse(arena, condition->text);
+    condition->has_template = true;
+    fc_frame_suppose(builder, frame,
+                     (FcPremise){fc_frame_place(frame, condition), .value = FC_NONE});
+}
+
+static void suppose_platform(FcBuilder *builder, FcFrame *frame, FcPlatform platform)
+{
+    suppose_fact(builder, frame, "ansible_os_family", platform.family);
+    suppose_fact(builder, frame, "ansible_distribution", platform.distribution);
+}
+
+static bool follow_vars_file(FcBuilder *builder, FcFrame *frame, const void *target)
+{
+    const FcMatch *match = target;
+    const FcYaml *name = fc_task_argument(frame->task, "name");
+    FcPlace root = open_vars(builder, frame, match->entry);
+    FcLevel level = frame->task->kind == FC_TASK_PLAY ? FC_LEVEL_VARS_FILE : FC_LEVEL_INCLUDE_VARS;
+
+    suppose_platform(builder, frame, match->platform);
+    FcGuards guards = fc_build_guards(builder, frame, false);
+    if (!name || !*name->text || !root.at) {
+        fc_build_variables(builder, root, level, guards, NULL);
+        return true;
+    }
+    FcDefinition *whole = fc_define(&builder->evaluator, name->text, name, root, level, guards);
+    fc_graph_node(builder->graph, whole->node)->place = fc_frame_place(frame, name);
+    fc_scope_bind(&builder->scope, whole, true);
+    return true;
+}
+
+static bool follow_file(FcBuilder *builder, FcFrame *frame, const void *target)
+{
+    const FcMatch *match = target;
+    FcFile *file = fc_layout_open(builder->graph->layout, match->entry, FC_FILE_TASKS);
+
+    /* Were each guess to follow all the others again, n such files would be walked n! times. */
+    if (match->is_guess && (is_being_walked(frame, file) ||
+                            (frame->is_guess && g_hash_table_contains(builder->touched, file))))
+        return false;
+    frame->is_guess |= match->is_guess;
+    suppose_platform(builder, frame, match->platform);
+    if (match->platform.family || match->platform.distribution)
+        fc_build_guards(builder, frame, true);
+    return fc_build_file(builder, frame, file);
+}
+
+static bool follow_role(FcBuilder *builder, FcFrame *frame, const void *target)
+{
+    return fc_build_role(builder, frame, *(FcRole *const *)target);
+}
+
+typedef struct {
+    const void *items;
+    size_t n, item_size;
+    bool are_alternatives; /* else they run in turn */
+} Targets;
+
+static bool follow_each(FcBuilder *builder, const FcFrame *frame, Targets targets, Follow follow)
+{
+    FcArena *arena = &builder->graph->arena;
+    FcScope *scope = &builder->scope;
+    FcChoice *choice =
+        targets.are_alternatives && targets.n > 1 ? fc_arena_new(arena, FcChoice, 1) : NULL;
+    const FcChoice *outer_choice = scope->choice;
+    FcScopeMark mark = fc_scope_mark(scope);
+    FcRanges *before = builder->frontier, *ends = NULL;
+    bool is_any_followed = false;
+
+    for (size_t i = 0; i < targets.n && !fc_graph_is_spent(builder->graph); i++) {
+        FcFrame branch = *frame;
+        if (choice) {
+            scope->choice = choice;
+            fc_scope_turn(scope, choice, (int)i, &mark);
+            fc_frame_suppose(builder, &branch, (FcPremise){.choice = choice, .branch = (int)i});
+            builder->frontier = before;
+        }
+        if (!follow(builder, &branch, (const char *)targets.items + i * targets.item_size))
+            continue;
+        ends = choice ? fc_ranges_unite(arena, builder->frontier, ends) : builder->frontier;
+        is_any_followed = true;
+    }
+    if (choice)
+        fc_scope_turn(scope, choice, FC_NONE, &mark);
+    scope->choice = outer_choice;
+    builder->frontier = is_any_followed ? ends : before;
+    return is_any_followed;
+}
+
+static void add_folder(GPtrArray *folders, const char *base, const char *part)
+{
+    if (!base)
+        return;
+    g_autofree char *folder = g_strconcat(base, part, NULL);
+    if (!g_ptr_array_find_with_equal_func(folders, folder, g_str_equal, NULL))
+        g_ptr_array_add(folders, g_steal_pointer(&folder));
+}
+
+/* Where Ansible looks for a file of that kind, in order. */
+static GPtrArray *search_path(const FcFrame *frame, bool is_vars)
+{
+    GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
+    const char *role = frame->role ? frame->role->folder : NULL, *here = frame->place.file->folder;
+    const char *part = is_vars ? "vars/" : frame->is_handler ? "handlers/" : "tasks/";
+
+    add_folder(folders, is_vars ? role : here, is_vars ? part : "");
+    add_folder(folders, role, is_vars ? "" : part);
+    add_folder(folders, is_vars ? here : NULL, part);
+    for (const FcFrame *outer = frame; outer && outer->place.file; outer = outer->includer)
+        add_folder(folders, outer->place.file->folder, "");
+    add_folder(folders, role, "tasks/");
+    add_folder(folders, role, "");
+    add_folder(folders, frame->playbook_dir, part);
+    add_folder(folders, frame->playbook_dir, "");
+    /* A file that nothing includes most often belongs to a playbook one folder up. */
+    add_folder(folders, role || frame->playbook_dir ? NULL : here, "../");
+    add_folder(folders, role || frame->playbook_dir || !is_vars ? NULL : here, "../vars/");
+    return folders;
+}
+
+static void report_outcome(FcBuilder *builder, const FcFrame *frame, const FcYaml *name,
+                           FcOutcome outcome)
+{
+    /* With a computed name, the value that was tried is only one that it can have. */
+    if (name->has_template || !fc_yaml_is_scalar(name))
+        return;
+    if (outcome == FC_MISSING)
+        fc_layout_diagnose(
+            builder->graph->layout, frame->place.file, name->line,
+            "there is no file '%s' in the project, so it is not followed\nCheck the name.",
+            name->text);
+    else if (outcome == FC_OUTSIDE)
+        fc_layout_diagnose(builder->graph->layout, frame->place.file, name->line,
+                           "'%s' leads out of the project, so it is not followed\n"
+                           "To analyse it too, give a folder that holds both.",
+                           name->text);
+}
+
+/* `include_vars: {dir: NAME}` reads the files in a folder. */
+static void name_files_in_folders(FcPatterns *patterns)
+{
+    for (size_t i = 0; i < patterns->texts->len; i++) {
+        g_autofree char *folder = patterns->texts->pdata[i];
+        patterns->texts->pdata[i] = g_strconcat(folder, "/\1.\1", NULL);
+    }
+}
+
+static bool follow_files(FcBuilder *builder, const FcFrame *frame, const FcYaml *name,
+                         Follow follow)
+{
+    const FcTask *task = frame->task;
+    g_auto(FcPatterns) patterns = fc_patterns_of(
+        &builder->scope, name, frame->role ? frame->role->folder : NULL, frame->playbook_dir);
+    g_autoptr(GPtrArray) folders = search_path(frame, follow == follow_vars_file);
+    g_autoptr(GArray) matches = g_array_new(false, false, sizeof(FcMatch));
+    bool is_folder = name == fc_task_argument(task, "dir");
+
+    patterns.takes_first |=
+        g_strcmp0(task->loop_with, "first_found") == 0 || name->type == FC_YAML_LIST;
+    if (is_folder)
+        name_files_in_folders(&patterns);
+    report_outcome(builder, frame, name,
+                   fc_search_files(builder->graph, &patterns, folders, matches));
+    Targets targets = {matches->data, matches->len, sizeof(FcMatch),
+                       patterns.takes_first || !(task->loop || is_folder)};
+    return follow_each(builder, frame, targets, follow);
+}
+
+bool fc_follow_vars(FcBuilder *builder, const FcFrame *frame, const FcYaml *name)
+{
+    return follow_files(builder, frame, name, follow_vars_file);
+}
+
+/* A role entry's own keys, or the words after the name in a bare `include`. */
+static void define_parameters(FcBuilder *builder, const FcFrame *frame)
+{
+    const FcTask *task = frame->task;
+    bool is_role = task->kind == FC_TASK_ROLE;
+
+    if (!is_role && !fc_is_among(task->action, "include import_playbook"))
+        return;
+    for (size_t i = 0; i < task->n_arguments; i++) {
+        const FcArgument *argument = &task->arguments[i];
+        if (argument->value != task->target)
+            fc_scope_bind(&builder->scope,
+                          fc_define(&builder->evaluator, argument->name, argument->place,
+                                    fc_frame_place(frame, argument->value),
+                                    is_role ? FC_LEVEL_ROLE_PARAMETER : FC_LEVEL_INCLUDE_PARAMETER,
+                                    (FcGuards){0}),
+                          true);
+    }
+}
+
+bool fc_follow_include(FcBuilder *builder, FcFrame *frame)
+{
+    const FcTask *task = frame->task;
+
+    if (!task->target)
+        return false;
+    define_parameters(builder, frame);
+    if (fc_task_is_dynamic(task))
+        fc_build_guards(builder, frame, true);
+    if (task->kind == FC_TASK_INCLUDE_VARS)
+        return fc_follow_vars(builder, frame, task->target);
+
+    FcFrame inner = task->apply ? fc_frame_within(builder, frame, task, task->apply) : *frame;
+    if (task->apply)
+        fc_build_variables(builder, fc_frame_place(frame, task->apply->vars), FC_LEVEL_BLOCK,
+                           (FcGuards){0}, NULL);
+    if (task->kind != FC_TASK_ROLE && task->kind != FC_TASK_INCLUDE_ROLE)
+        return follow_files(builder, &inner, task->target, follow_file);
+
+    g_autoptr(GPtrArray) roles = fc_find_roles(builder, frame);
+    return follow_each(builder, &inner,
+                       (Targets){roles->pdata, roles->len, sizeof(FcRole *), !task->loop},
+                       follow_role);
+}
+
+bool fc_follow_in_role(FcBuilder *builder, const FcFrame *frame, const FcYaml *name,
+                       const char *part)
+{
+    g_auto(FcPatterns) patterns =
+        fc_patterns_of(&builder->scope, name, frame->role->folder, frame->playbook_dir);
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) matches = g_array_new(false, false, sizeof(FcMatch));
+
+    add_folder(folders, frame->role->folder, part);
+    for (size_t i = 0, n = patterns.texts->len; i < n; i++) {
+        const char *stem = patterns.texts->pdata[i];
+        g_ptr_array_add(patterns.texts, g_strconcat(stem, ".yml", NULL));
+        g_ptr_array_add(patterns.texts, g_strconcat(stem, ".yaml", NULL));
+    }
+    if (fc_search_files(builder->graph, &patterns, folders, matches) != FC_FOUND)
+        report_outcome(builder, frame, name, FC_MISSING);
+    return follow_each(builder, frame,
+                       (Targets){matches->data, matches->len, sizeof(FcMatch), !frame->task->loop},
+                       follow_file);
+}

@@ -1,0 +1,191 @@
+/* Plays: their variables, their sections and their handlers. */
+#include "extract/ansible/builder.h"
+#include "extract/ansible/vocabulary.h"
+
+/* The variables of one file in group_vars or host_vars. */
+typedef struct Owner Owner;
+struct Owner {
+    const char *name; /* of the group or the host */
+    FcDefinition **definitions;
+    size_t n_definitions;
+    Owner *next;
+};
+
+static const char *owner_name(FcArena *arena, const char *path)
+{
+    FcSpan name = {path, path + strcspn(path, "/")};
+    const char *dot = strrchr(path, '.');
+
+    if (!*name.end && dot && fc_is_among(dot, ".yml .yaml .json"))
+        name.end = dot;
+    return fc_arena_text(arena, name);
+}
+
+static Owner **read_owners(FcBuilder *builder, const char *base, const char *part, Owner **end)
+{
+    FcArena *arena = &builder->graph->arena;
+    const FcLayout *layout = builder->graph->layout;
+    g_autofree char *way = g_strconcat(base, part, NULL);
+    g_autofree char *resolved = fc_tree_resolve(layout->tree, way);
+    g_autofree char *folder = g_strconcat(resolved ? resolved : way, "/", NULL);
+
+    for (size_t i, last = fc_layout_range(layout, folder, &i); i < last; i++) {
+        const char *path = ((const FcEntry *)layout->tree->entries->pdata[i])->path;
+        const FcEntry *entry = fc_ansible_may_read(path) ? fc_tree_find(layout->tree, path) : NULL;
+        if (!entry)
+            continue;
+        g_autoptr(GPtrArray) defined = g_ptr_array_new();
+        Owner owner = {.name = owner_name(arena, path + strlen(folder))};
+        fc_build_vars_file(builder, &(FcFrame){0}, entry,
+                           g_str_equal(part, "host_vars")   ? FC_LEVEL_HOST
+                           : g_str_equal(owner.name, "all") ? FC_LEVEL_ALL_GROUPS
+                                                            : FC_LEVEL_GROUP,
+                           defined);
+        owner.definitions = fc_arena_copy(arena, defined->pdata, defined->len * sizeof(void *));
+        owner.n_definitions = defined->len;
+        *end = fc_arena_copy(arena, &owner, sizeof owner);
+        end = &(*end)->next;
+    }
+    return end;
+}
+
+static const Owner *inventory_beside(FcBuilder *builder, const char *folder)
+{
+    Owner *first = NULL;
+
+    if (!g_hash_table_lookup_extended(builder->inventories, folder, NULL, (void **)&first)) {
+        read_owners(builder, folder, "host_vars",
+                    read_owners(builder, folder, "group_vars", &first));
+        g_hash_table_insert(builder->inventories, (void *)folder, first);
+    }
+    return first;
+}
+
+static bool is_named_in(const FcYaml *hosts, const char *name)
+{
+    for (size_t i = 0; i < fc_yaml_count(hosts); i++) {
+        g_auto(GStrv) words = g_strsplit_set(fc_yaml_item(hosts, i)->text, ":,& ", -1);
+        if (g_strv_contains((const char *const *)words, name))
+            return true;
+    }
+    return g_str_equal(name, "all");
+}
+
+/* No inventory is read, so a group or a host that the play does not name may still apply. */
+static void bind_inventory(FcBuilder *builder, const FcFrame *frame)
+{
+    const FcYaml *hosts = fc_yaml_get(frame->task->source, "hosts");
+    const Owner *first = inventory_beside(builder, frame->place.file->folder);
+
+    for (int is_certain = false; is_certain <= true; is_certain++)
+        for (const Owner *owner = first; owner; owner = owner->next)
+            if (is_named_in(hosts, owner->name) == is_certain)
+                for (size_t i = 0; i < owner->n_definitions; i++)
+                    fc_scope_bind(&builder->scope, owner->definitions[i], is_certain);
+}
+
+static void bind_prompts(FcBuilder *builder, const FcFrame *frame)
+{
+    const FcYaml *prompts = fc_yaml_get(frame->task->source, "vars_prompt");
+
+    for (size_t i = 0; i < fc_yaml_count(prompts); i++) {
+        const FcYaml *name = fc_yaml_get(fc_yaml_item(prompts, i), "name");
+        if (name)
+            fc_scope_bind(&builder->scope,
+                          fc_scope_declare(&builder->scope, name->text, fc_frame_place(frame, name),
+                                           FC_LEVEL_PROMPT),
+                          true);
+    }
+}
+
+/* The variables of every role in `roles` can be seen all through the play. */
+static void bind_roles(FcBuilder *builder, const FcFrame *play)
+{
+    FcTasks entries = play->task->sections[FC_ROLES];
+
+    for (size_t i = 0; i < entries.n && !fc_graph_is_spent(builder->graph); i++) {
+        FcFrame frame = fc_frame_within(builder, play, &entries.items[i], &(FcKeywords){0});
+        g_autoptr(GPtrArray) roles = fc_find_roles(builder, &frame);
+        for (size_t k = 0; k < roles->len; k++)
+            fc_bind_role_variables(builder, &frame, roles->pdata[k]);
+    }
+}
+
+void fc_build_play(FcBuilder *builder, const FcFrame *outer, const FcTask *play)
+{
+    FcScopeMark mark = fc_scope_mark(&builder->scope);
+    FcFrame frame = fc_frame_within(builder, outer, play, &play->keywords);
+    const FcYaml *files = fc_yaml_get(play->source, "vars_files");
+
+    bind_inventory(builder, &frame);
+    fc_build_variables(builder, fc_frame_place(&frame, play->keywords.vars), FC_LEVEL_PLAY,
+                       (FcGuards){0}, NULL);
+    bind_prompts(builder, &frame);
+    for (size_t i = 0; i < fc_yaml_count(files); i++)
+        fc_follow_vars(builder, &frame, fc_yaml_item(files, i));
+    bind_roles(builder, &frame);
+    for (size_t section = 0; section < FC_N_SECTIONS; section++) {
+        frame.is_handler = section == FC_HANDLERS;
+        fc_build_tasks(builder, &frame, play->sections[section]);
+    }
+    fc_end_play(builder);
+    fc_scope_leave(&builder->scope, &mark, FC_LEVEL_ROLE_DEFAULTS, FC_LEVEL_ROLE_VARS);
+}
+
+static void add_listener(FcBuilder *builder, const char *name, int node)
+{
+    GArray *nodes = g_hash_table_lookup(builder->listeners, name);
+
+    if (!nodes) {
+        nodes = g_array_new(false, false, sizeof node);
+        g_hash_table_insert(builder->listeners, (void *)name, nodes);
+    }
+    g_array_append_val(nodes, node);
+}
+
+static void listen_as(FcBuilder *builder, const FcFrame *frame, int node)
+{
+    const FcYaml *topics = fc_yaml_get(frame->task->source, "listen");
+    const char *name = frame->task->name;
+
+    if (name)
+        add_listener(builder, name, node);
+    if (name && frame->role)
+        add_listener(builder,
+                     fc_arena_printf(&builder->graph->arena, "%s : %s", frame->role->name, name),
+                     node);
+    for (size_t i = 0; i < fc_yaml_count(topics); i++)
+        add_listener(builder, fc_yaml_item(topics, i)->text, node);
+}
+
+/* A handler that is an include stands for the tasks that it leads to. */
+void fc_note_handler(FcBuilder *builder, const FcFrame *frame, int node)
+{
+    for (; frame && frame->is_handler; frame = frame->includer)
+        if (frame->task && frame->task->index >= 0)
+            listen_as(builder, frame, node);
+}
+
+static void link_notice(FcBuilder *builder, FcNotice notice)
+{
+    g_autoptr(GHashTable) linked = g_hash_table_new(NULL, NULL);
+
+    for (size_t i = 0; i < fc_yaml_count(notice.names) && !fc_graph_is_spent(builder->graph); i++) {
+        const GArray *nodes =
+            g_hash_table_lookup(builder->listeners, fc_yaml_item(notice.names, i)->text);
+        for (size_t k = 0; nodes && k < nodes->len; k++) {
+            int handler = g_array_index(nodes, int, k);
+            if (g_hash_table_add(linked, fc_graph_node(builder->graph, handler)))
+                fc_graph_add_edge(builder->graph, FC_EDGE_NOTIFIES, notice.node, handler, NULL);
+        }
+    }
+}
+
+void fc_end_play(FcBuilder *builder)
+{
+    for (size_t i = 0; i < builder->notices->len; i++)
+        link_notice(builder, g_array_index(builder->notices, FcNotice, i));
+    g_array_set_size(builder->notices, 0);
+    g_hash_table_remove_all(builder->listeners);
+    g_hash_table_remove_all(builder->role_state);
+}

@@ -1,0 +1,186 @@
+/* A role runs its dependencies, its tasks and then its handlers. */
+#include "extract/ansible/builder.h"
+
+/* What a play has done with a role. */
+typedef struct {
+    FcDefinition **definitions; /* its defaults and vars */
+    size_t n_definitions;
+    bool has_run, has_handlers;
+} RoleState;
+
+static void add_fitting_roles(FcGraph *graph, const char *pattern, GPtrArray *roles)
+{
+    const GPtrArray *all = graph->layout->roles;
+    FcPlatform platform;
+
+    /* With no letter of its own, a pattern fits too much to mean anything. */
+    if (pattern[strspn(pattern, "\1/.-_")] == '\0')
+        return;
+    graph->work += all->len;
+    for (size_t i = 0; i < all->len; i++)
+        if (fc_pattern_matches(pattern, ((const FcRole *)all->pdata[i])->name, &platform))
+            g_ptr_array_add(roles, all->pdata[i]);
+}
+
+GPtrArray *fc_find_roles(FcBuilder *builder, const FcFrame *frame)
+{
+    const char *role_path = frame->role ? frame->role->folder : NULL;
+    g_auto(FcPatterns) names =
+        fc_patterns_of(&builder->scope, frame->task->target, role_path, frame->playbook_dir);
+    GPtrArray *roles = g_ptr_array_new();
+
+    for (size_t i = 0; i < names.texts->len; i++) {
+        const char *name = names.texts->pdata[i];
+        FcRole *role = NULL;
+        if (strpbrk(name, FC_WILDCARDS))
+            add_fitting_roles(builder->graph, name, roles);
+        else
+            role = fc_search_role(builder->graph->layout, name,
+                                  role_path ? role_path : frame->place.file->folder,
+                                  frame->playbook_dir);
+        if (role && !g_ptr_array_find(roles, role, NULL))
+            g_ptr_array_add(roles, role);
+    }
+    if (roles->len == 0 && !frame->task->target->has_template)
+        g_hash_table_add(builder->graph->missing_roles, (void *)frame->task->target->text);
+    return roles;
+}
+
+/* The entries for `name` in one part of a role. */
+static GPtrArray *find_part(const FcBuilder *builder, const FcRole *role, const char *part,
+                            const char *name, bool takes_folder)
+{
+    g_autofree char *stem = g_strconcat(role->folder, part, name, NULL);
+    GPtrArray *entries = g_ptr_array_new();
+
+    fc_search_stem(builder->graph->layout, stem, takes_folder, entries);
+    return entries;
+}
+
+static FcFile *find_main(const FcBuilder *builder, const FcRole *role, const char *part,
+                         FcFileKind kind)
+{
+    g_autoptr(GPtrArray) entries = find_part(builder, role, part, "main", false);
+    return entries->len > 0 ? fc_layout_open(builder->graph->layout, entries->pdata[0], kind)
+                            : NULL;
+}
+
+static void define_part(FcBuilder *builder, const FcFrame *frame, const FcRole *role, FcLevel level,
+                        const char *name, GPtrArray *defined)
+{
+    g_autoptr(GPtrArray) entries =
+        find_part(builder, role, level == FC_LEVEL_ROLE_VARS ? "vars/" : "defaults/", name, true);
+
+    for (size_t i = 0; i < entries->len; i++)
+        fc_build_vars_file(builder, frame, entries->pdata[i], level, defined);
+}
+
+static RoleState *state_of(FcBuilder *builder, const FcFrame *frame, FcRole *role)
+{
+    FcArena *arena = &builder->graph->arena;
+    RoleState *state = g_hash_table_lookup(builder->role_state, role);
+
+    if (state)
+        return state;
+    g_autoptr(GPtrArray) defined = g_ptr_array_new();
+    define_part(builder, frame, role, FC_LEVEL_ROLE_DEFAULTS, "main", defined);
+    define_part(builder, frame, role, FC_LEVEL_ROLE_VARS, "main", defined);
+    state = fc_arena_new(arena, RoleState, 1);
+    state->definitions = fc_arena_copy(arena, defined->pdata, defined->len * sizeof(void *));
+    state->n_definitions = defined->len;
+    g_hash_table_insert(builder->role_state, role, state);
+    return state;
+}
+
+void fc_bind_role_variables(FcBuilder *builder, const FcFrame *frame, FcRole *role)
+{
+    const RoleState *state = state_of(builder, frame, role);
+
+    for (size_t i = 0; i < state->n_definitions; i++)
+        fc_scope_bind(&builder->scope, state->definitions[i], true);
+}
+
+/* An argument of include_role or import_role, or NULL. */
+static const FcYaml *option_of(const FcFrame *frame, const char *name)
+{
+    const FcYaml *value = frame->task && frame->task->kind == FC_TASK_INCLUDE_ROLE
+                              ? fc_task_argument(frame->task, name)
+                              : NULL;
+    return value && *value->text ? value : NULL;
+}
+
+static void bind_variables(FcBuilder *builder, const FcFrame *frame)
+{
+    const FcYaml *defaults = option_of(frame, "defaults_from"),
+                 *vars = option_of(frame, "vars_from");
+
+    fc_bind_role_variables(builder, frame, frame->role);
+    if (defaults)
+        define_part(builder, frame, frame->role, FC_LEVEL_ROLE_DEFAULTS, defaults->text, NULL);
+    if (vars)
+        define_part(builder, frame, frame->role, FC_LEVEL_ROLE_VARS, vars->text, NULL);
+}
+
+/* A play runs a role once, unless it is included, given something new, or allows duplicates. */
+static bool is_repeat(const FcFrame *frame, const RoleState *state, const FcFile *meta)
+{
+    const FcTask *task = frame->task;
+    const FcYaml *root = meta && meta->document ? meta->document->yaml.root : NULL;
+
+    return state->has_run && task && task->kind == FC_TASK_ROLE && task->n_arguments == 0 &&
+           !task->keywords.vars && !task->keywords.when &&
+           !fc_yaml_is_true(fc_yaml_get(root, "allow_duplicates"));
+}
+
+/* `part` is "tasks/" or "handlers/". False if a file that it names cannot be followed. */
+static bool run_part(FcBuilder *builder, const FcFrame *frame, const char *part, const char *option)
+{
+    const FcYaml *name = option_of(frame, option);
+
+    if (name)
+        return fc_follow_in_role(builder, frame, name, part);
+    FcFile *file =
+        find_main(builder, frame->role, part, frame->is_handler ? FC_FILE_HANDLERS : FC_FILE_TASKS);
+    return !file || fc_build_file(builder, frame, file);
+}
+
+static void run_handlers(FcBuilder *builder, const FcFrame *role_frame, RoleState *state)
+{
+    FcFrame frame = *role_frame;
+
+    if (state->has_handlers && !option_of(&frame, "handlers_from"))
+        return;
+    state->has_handlers |= !option_of(&frame, "handlers_from");
+    frame.is_handler = true;
+    frame.premises = NULL;
+    frame.notify = NULL;
+    run_part(builder, &frame, "handlers/", "handlers_from");
+}
+
+bool fc_build_role(FcBuilder *builder, const FcFrame *outer, FcRole *role)
+{
+    FcScopeMark mark = fc_scope_mark(&builder->scope);
+    FcFile *meta = find_main(builder, role, "meta/", FC_FILE_META);
+    RoleState *state = state_of(builder, outer, role);
+    FcFrame frame = *outer, in_meta;
+
+    frame.role = role;
+    if (meta && !fc_frame_enter(builder, &frame, meta, &in_meta))
+        return false;
+    if (is_repeat(&frame, state, meta))
+        return true;
+    role->is_reached = state->has_run = true;
+    bind_variables(builder, &frame);
+    if (meta && meta->document && meta->document->script.entries.n > 0 &&
+        fc_yaml_is(meta->document->yaml.root, FC_YAML_MAP)) {
+        fc_build_tasks(builder, &in_meta, meta->document->script.entries);
+        bind_variables(builder, &frame); /* its own win over those of its dependencies */
+    }
+    bool is_followed = run_part(builder, &frame, "tasks/", "tasks_from");
+    run_handlers(builder, &frame, state);
+
+    if (outer->task && g_str_equal(outer->task->action, "include_role") &&
+        !fc_yaml_is_true(option_of(outer, "public")))
+        fc_scope_leave(&builder->scope, &mark, FC_LEVEL_ROLE_DEFAULTS, FC_LEVEL_ROLE_VARS);
+    return is_followed;
+}

@@ -1,0 +1,107 @@
+/* What the walks of entry points, plays and roles, includes, and tasks share. */
+#pragma once
+
+#include "extract/ansible/evaluate.h"
+#include "extract/ansible/search.h"
+#include "extract/ansible/uses.h"
+
+enum { FC_MAX_INCLUDE_DEPTH = 100 };
+
+/* A keyword's value that passes to the tasks inside. A constant has one node for them all. */
+typedef struct {
+    FcPlace place;
+    int node;
+} FcInherited;
+
+/* Where the walk is. Each play, role, include, block and task makes a changed copy. */
+typedef struct FcFrame FcFrame;
+struct FcFrame {
+    const FcFrame *includer; /* the frame that entered this file, or NULL */
+    FcPlace place;           /* of the innermost of those things */
+    const FcTask *task;
+    FcRole *role;
+    const char *playbook_dir; /* NULL outside a playbook */
+    const FcPremise *premises;
+    FcInherited *keywords[FC_UNTIL];
+    const FcYaml *notify;
+    int depth;
+    bool is_handler, is_guess;
+};
+
+typedef struct {
+    int node;
+    const FcYaml *names;
+} FcNotice;
+
+typedef struct {
+    FcGraph *graph;
+    FcScope scope;
+    FcEvaluator evaluator;
+    GArray *uses;
+    FcRanges *frontier;      /* the tasks that may have run last */
+    GHashTable *touched;     /* the files that this entry point has reached */
+    GHashTable *inventories; /* by folder */
+    const FcRole *lone_role; /* whose variables are bound for the files that nothing reaches */
+
+    /* Of the play: */
+    GArray *notices;        /* of FcNotice */
+    GHashTable *listeners;  /* for each name, the nodes of the handlers */
+    GHashTable *role_state; /* by FcRole */
+} FcBuilder;
+
+static inline FcPlace fc_frame_place(const FcFrame *frame, const FcYaml *at)
+{
+    return fc_place_of(at, frame->place);
+}
+
+/* build_task.c */
+
+/* The frame inside a task, block, role or play, with what its keywords pass on. */
+FcFrame fc_frame_within(FcBuilder *builder, const FcFrame *outer, const FcTask *task,
+                        const FcKeywords *keywords);
+void fc_frame_suppose(FcBuilder *builder, FcFrame *frame, FcPremise premise);
+
+/* Evaluates the frame's conditions. With `are_fixed`, the frame keeps those values. */
+FcGuards fc_build_guards(FcBuilder *builder, FcFrame *frame, bool are_fixed);
+
+/* Defines each name of a mapping, or of a list of them. They are bound, unless `defined` is there
+ * to take them. */
+void fc_build_variables(FcBuilder *builder, FcPlace map, FcLevel level, FcGuards guards,
+                        GPtrArray *defined);
+void fc_build_tasks(FcBuilder *builder, const FcFrame *frame, FcTasks tasks);
+
+/* build_include.c */
+
+/* Marks a file as reached, and makes the frame inside it. False, with a diagnostic, for a cycle or
+ * too deep an include. */
+bool fc_frame_enter(FcBuilder *builder, const FcFrame *outer, FcFile *file, FcFrame *inner);
+
+/* Runs a file of tasks or of plays. */
+bool fc_build_file(FcBuilder *builder, const FcFrame *outer, FcFile *file);
+void fc_build_vars_file(FcBuilder *builder, const FcFrame *outer, const FcEntry *entry,
+                        FcLevel level, GPtrArray *defined);
+
+/* Follows a name in `vars_files` or `include_vars`. False if it leads to no file. */
+bool fc_follow_vars(FcBuilder *builder, const FcFrame *frame, const FcYaml *name);
+
+/* Follows the frame's include, of any kind. False if it leads nowhere. */
+bool fc_follow_include(FcBuilder *builder, FcFrame *frame);
+
+/* Follows `tasks_from` or `handlers_from` into that part of the frame's role. */
+bool fc_follow_in_role(FcBuilder *builder, const FcFrame *frame, const FcYaml *name,
+                       const char *part);
+
+/* build_role.c */
+
+/* The roles that the frame's include or role entry names. */
+GPtrArray *fc_find_roles(FcBuilder *builder, const FcFrame *frame);
+void fc_bind_role_variables(FcBuilder *builder, const FcFrame *frame, FcRole *role);
+bool fc_build_role(FcBuilder *builder, const FcFrame *outer, FcRole *role);
+
+/* build_play.c */
+
+void fc_build_play(FcBuilder *builder, const FcFrame *outer, const FcTask *play);
+
+/* Links the play's tasks to its handlers, and forgets both and its roles. */
+void fc_end_play(FcBuilder *builder);
+void fc_note_handler(FcBuilder *builder, const FcFrame *frame, int node);

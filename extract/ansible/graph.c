@@ -1,0 +1,73 @@
+#include "extract/ansible/graph.h"
+
+FcGraph *fc_graph_new(FcLayout *layout)
+{
+    FcGraph graph = {
+        .layout = layout,
+        .nodes = g_array_new(false, false, sizeof(FcNode)),
+        .edges = g_array_new(false, false, sizeof(FcEdge)),
+        .written = g_array_new(false, false, sizeof(FcWritten)),
+        .entry_points = g_array_new(false, false, sizeof(FcEntryPoint)),
+        .task_nodes = g_array_new(false, false, sizeof(int)),
+        .indexes = g_ptr_array_new(),
+        .missing_roles = g_hash_table_new(g_str_hash, g_str_equal),
+    };
+    return g_memdup2(&graph, sizeof graph);
+}
+
+void fc_graph_free(FcGraph *graph)
+{
+    g_array_unref(graph->nodes);
+    g_array_unref(graph->edges);
+    g_array_unref(graph->written);
+    g_array_unref(graph->entry_points);
+    g_array_unref(graph->task_nodes);
+    g_hash_table_unref(graph->missing_roles);
+    g_ptr_array_unref(graph->indexes);
+    fc_arena_clear(&graph->arena);
+    g_free(graph);
+}
+
+int *fc_new_links(size_t n)
+{
+    return memset(g_new(int, n + 1), 0xFF, (n + 1) * sizeof(int));
+}
+
+int fc_compare_numbers(const void *first, const void *second)
+{
+    return *(const int *)first - *(const int *)second;
+}
+
+const char *fc_graph_index_text(FcGraph *graph, size_t index)
+{
+    while (graph->indexes->len <= index)
+        g_ptr_array_add(graph->indexes,
+                        (void *)fc_arena_printf(&graph->arena, "%u", graph->indexes->len));
+    return graph->indexes->pdata[index];
+}
+
+int fc_graph_add_node(FcGraph *graph, FcNodeKind kind, FcPlace place)
+{
+    FcNode node = {kind, FC_NONE, FC_NONE, .place = place};
+    int number = (int)graph->nodes->len;
+
+    if (kind == FC_NODE_TASK) {
+        node.rank = (int)graph->task_nodes->len;
+        node.last_notified = FC_NONE;
+        g_array_append_val(graph->task_nodes, number);
+    }
+    g_array_append_val(graph->nodes, node);
+    graph->work++;
+    return number;
+}
+
+void fc_graph_add_edge(FcGraph *graph, FcEdgeKind kind, int from, int to, const char *label)
+{
+    int *last = kind == FC_EDGE_NOTIFIES ? &fc_graph_node(graph, from)->last_notified
+                                         : &fc_graph_node(graph, to)->last_input;
+    FcEdge edge = {kind, from, to, *last, label};
+
+    *last = (int)graph->edges->len;
+    g_array_append_val(graph->edges, edge);
+    graph->work++;
+}

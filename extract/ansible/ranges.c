@@ -1,0 +1,64 @@
+#include "extract/ansible/ranges.h"
+
+FcRanges *fc_ranges_add(FcArena *arena, FcRanges *lower, int first, int last)
+{
+    for (; lower && lower->last + 1 >= first; lower = lower->lower)
+        first = MIN(first, lower->first);
+    return fc_arena_copy(arena, &(FcRanges){first, last, .lower = lower}, sizeof(FcRanges));
+}
+
+FcRanges *fc_ranges_unite(FcArena *arena, FcRanges *one, FcRanges *other)
+{
+    g_autoptr(GPtrArray) above = g_ptr_array_new();
+
+    while (one && other && one != other) {
+        FcRanges **higher = one->last >= other->last ? &one : &other;
+        g_ptr_array_add(above, *higher);
+        *higher = (*higher)->lower;
+    }
+    FcRanges *set = one ? one : other;
+    for (size_t i = above->len; i-- > 0;) {
+        const FcRanges *run = above->pdata[i];
+        set = fc_ranges_add(arena, set, run->first, run->last);
+    }
+    return set;
+}
+
+size_t fc_ranks_below(const GArray *ranks, int rank)
+{
+    size_t low = 0, high = ranks->len;
+
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (g_array_index(ranks, int, middle) < rank)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static int count_in_run(const FcRanges *run, const GArray *ranks)
+{
+    return (int)(fc_ranks_below(ranks, run->last + 1) - fc_ranks_below(ranks, run->first));
+}
+
+size_t fc_ranges_count(FcRanges *set, const GArray *ranks, int key)
+{
+    FcRanges *end = set;
+    int total = 0;
+
+    for (; end && end->counted_for != key && end->last >= g_array_index(ranks, int, 0);
+         end = end->lower)
+        total += end->count = count_in_run(end, ranks);
+    total += end && end->counted_for == key ? end->count : 0;
+
+    /* Each run now remembers the count from itself down. */
+    for (int rest = total; set != end; set = set->lower) {
+        int own = set->count;
+        set->counted_for = key;
+        set->count = rest;
+        rest -= own;
+    }
+    return (size_t)total;
+}

@@ -1,0 +1,27 @@
+/* Sets of tasks, as runs of consecutive ranks.
+ *
+ * After n tasks that may each be skipped, the next has n predecessors, so Order edges grow as the
+ * square of the tasks. These sets never change and share their tails, so that they take linear
+ * room, and edges are counted without being made. */
+#pragma once
+
+#include "extract/ansible/arena.h"
+
+/* From the highest ranks down. NULL is the empty set. */
+typedef struct FcRanges FcRanges;
+struct FcRanges {
+    int first, last;
+    FcRanges *lower;
+    int counted_for, count; /* what fc_ranges_count remembers */
+};
+
+/* `lower` and the ranks from `first` to `last`, of which `last` is not below any in `lower`. */
+FcRanges *fc_ranges_add(FcArena *arena, FcRanges *lower, int first, int last);
+FcRanges *fc_ranges_unite(FcArena *arena, FcRanges *one, FcRanges *other);
+
+/* How many of the sorted `ranks` are in the set. Calls with one `key`, which is not 0, must give
+ * the same ranks, and share their work. */
+size_t fc_ranges_count(FcRanges *set, const GArray *ranks, int key);
+
+/* How many of the sorted `ranks` are below `rank`. */
+size_t fc_ranks_below(const GArray *ranks, int rank);

@@ -1,0 +1,196 @@
+#include "extract/ansible/search.h"
+
+#include "extract/ansible/vocabulary.h"
+
+/* `path` from `folder`, or from the top if it is marked so. NULL if it leaves the project. */
+static char *resolve(const FcLayout *layout, const char *folder, const char *path)
+{
+    if (*path == '/' || *path == '~')
+        return NULL;
+    g_autofree char *joined =
+        *path == FC_TOP ? g_strdup(path + 1) : g_strconcat(folder, path, NULL);
+    return fc_tree_resolve(layout->tree, joined);
+}
+
+static char *as_folder(const char *path)
+{
+    return g_strconcat(path, *path ? "/" : "", NULL);
+}
+
+static void add_match(GArray *matches, GHashTable *seen, FcMatch match)
+{
+    if (g_hash_table_add(seen, (void *)match.entry))
+        g_array_append_val(matches, match);
+}
+
+/* A name such as "{{ step }}.yml" could be any file, but is not meant to be a role's main one. */
+static bool is_bare_wildcard(const char *pattern)
+{
+    const char *slash = strrchr(pattern, '/'), *name = slash ? slash + 1 : pattern;
+    return fc_is_among(name + strspn(name, "\1"), ".yml .yaml");
+}
+
+static bool find_fitting(FcGraph *graph, const char *folder, const char *pattern, GArray *matches,
+                         GHashTable *seen)
+{
+    const FcTree *tree = graph->layout->tree;
+    const char *wildcard = strpbrk(pattern, FC_WILDCARDS), *name = wildcard;
+    bool is_found = false;
+
+    while (name > pattern && name[-1] != '/')
+        name--;
+    g_autofree char *way = g_strndup(pattern, (size_t)(name - pattern));
+    g_autofree char *resolved = resolve(graph->layout, folder, way);
+    if (!resolved)
+        return false;
+    g_autofree char *place = as_folder(resolved);
+    g_autofree char *prefix = g_strdup_printf("%s%.*s", place, (int)(wildcard - name), name);
+
+    for (size_t i, end = fc_layout_range(graph->layout, prefix, &i); i < end; i++) {
+        const char *path = ((const FcEntry *)tree->entries->pdata[i])->path;
+        FcMatch match = {.is_guess = is_bare_wildcard(name)};
+        graph->work++;
+        if (!fc_pattern_matches(name, path + strlen(place), &match.platform) ||
+            !fc_ansible_may_read(path) ||
+            (match.is_guess && g_str_has_prefix(path + strlen(place), "main.")) ||
+            !(match.entry = fc_tree_find(tree, path)))
+            continue;
+        add_match(matches, seen, match);
+        is_found = true;
+    }
+    return is_found;
+}
+
+static FcOutcome find_pattern(FcGraph *graph, const char *pattern, const GPtrArray *folders,
+                              GArray *matches, GHashTable *seen)
+{
+    bool is_computed = strpbrk(pattern, FC_WILDCARDS);
+    FcOutcome outcome = is_computed ? FC_NOT_KNOWN : FC_MISSING;
+
+    if (pattern[strspn(pattern, "\1/")] == '\0')
+        return FC_NOT_KNOWN;
+    for (size_t i = 0; i < folders->len; i++) {
+        graph->work++;
+        if (is_computed) {
+            if (find_fitting(graph, folders->pdata[i], pattern, matches, seen))
+                return FC_FOUND;
+            continue;
+        }
+        g_autofree char *path = resolve(graph->layout, folders->pdata[i], pattern);
+        const FcEntry *entry =
+            path ? g_hash_table_lookup(graph->layout->tree->by_path, path) : NULL;
+        if (entry) {
+            add_match(matches, seen, (FcMatch){.entry = entry});
+            return FC_FOUND;
+        }
+        outcome = !path && i == 0 ? FC_OUTSIDE : outcome;
+    }
+    return outcome;
+}
+
+FcOutcome fc_search_files(FcGraph *graph, const FcPatterns *patterns, const GPtrArray *folders,
+                          GArray *matches)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    FcOutcome outcome = FC_NOT_KNOWN;
+
+    for (size_t i = 0; i < patterns->texts->len && !fc_graph_is_spent(graph); i++) {
+        const char *pattern = patterns->texts->pdata[i];
+        outcome = find_pattern(graph, pattern, folders, matches, seen);
+        if (patterns->takes_first && outcome == FC_FOUND && !strpbrk(pattern, FC_WILDCARDS))
+            break;
+    }
+    return matches->len > 0                                      ? FC_FOUND
+           : patterns->texts->len == 1 && !patterns->takes_first ? outcome
+                                                                 : FC_NOT_KNOWN;
+}
+
+void fc_search_stem(const FcLayout *layout, const char *stem, bool takes_folder, GPtrArray *entries)
+{
+    static const char *const extensions[] = {".yml", ".yaml", ".json", ""};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(extensions); i++) {
+        g_autofree char *path = g_strconcat(stem, extensions[i], NULL);
+        const FcEntry *entry = fc_tree_find(layout->tree, path);
+        if (entry) {
+            g_ptr_array_add(entries, (void *)entry);
+            return;
+        }
+    }
+    g_autofree char *resolved = takes_folder ? fc_tree_resolve(layout->tree, stem) : NULL;
+    if (!resolved)
+        return;
+    g_autofree char *folder = as_folder(resolved);
+    for (size_t i, end = fc_layout_range(layout, folder, &i); i < end; i++) {
+        const char *path = ((const FcEntry *)layout->tree->entries->pdata[i])->path;
+        const FcEntry *entry = fc_ansible_may_read(path) ? fc_tree_find(layout->tree, path) : NULL;
+        if (entry)
+            g_ptr_array_add(entries, (void *)entry);
+    }
+}
+
+static FcRole *role_at(const FcLayout *layout, const char *folder, const char *way,
+                       const char *name)
+{
+    g_autofree char *place = g_strconcat(folder, way, NULL);
+    g_autofree char *path = resolve(layout, place, name);
+    g_autofree char *key = path ? as_folder(path) : NULL;
+    return key ? g_hash_table_lookup(layout->role_by_folder, key) : NULL;
+}
+
+/* In `roles` under the folder or any above it, which is where a roles_path most often points. */
+static FcRole *role_above(const FcLayout *layout, const char *folder, const char *name)
+{
+    g_autofree char *place = g_strdup(folder);
+    FcRole *role = NULL;
+
+    do
+        role = role_at(layout, place, "roles/", name);
+    while (!role && fc_folder_go_up(place));
+    return role;
+}
+
+/* Whether the role is in that collection, by its path or else by the galaxy.yml above it. */
+static bool is_in_collection(FcLayout *layout, const FcRole *role, char **parts)
+{
+    g_autofree char *tail = g_strdup_printf("/%s/%s/roles/%s/", parts[0], parts[1], role->name);
+    g_autofree char *path = g_strconcat(role->folder, "../../galaxy.yml", NULL);
+    const FcEntry *entry = fc_tree_find(layout->tree, path);
+    const FcDocument *galaxy =
+        entry ? fc_library_get(layout->library, layout->tree, entry, false, NULL) : NULL;
+    const FcYaml *space = fc_yaml_get(galaxy ? galaxy->yaml.root : NULL, "namespace");
+    const FcYaml *name = fc_yaml_get(galaxy ? galaxy->yaml.root : NULL, "name");
+
+    if (space && name)
+        return g_str_equal(space->text, parts[0]) && g_str_equal(name->text, parts[1]);
+    /* The top of the tree may lie inside the collection's own path. */
+    g_autofree char *folder = g_strconcat("/", role->folder, NULL);
+    return g_str_has_suffix(folder, tail) || g_str_has_suffix(tail, folder);
+}
+
+static FcRole *role_by_name(FcLayout *layout, const char *name)
+{
+    g_auto(GStrv) parts = g_strsplit(name, ".", 3);
+    bool is_qualified = g_strv_length(parts) == 3;
+    const GPtrArray *namesakes =
+        g_hash_table_lookup(layout->roles_by_name, is_qualified ? parts[2] : name);
+
+    for (size_t i = 0; namesakes && i < namesakes->len; i++) {
+        FcRole *role = namesakes->pdata[i];
+        if (is_qualified ? is_in_collection(layout, role, parts) : namesakes->len == 1)
+            return role;
+    }
+    return NULL;
+}
+
+FcRole *fc_search_role(FcLayout *layout, const char *name, const char *folder,
+                       const char *playbook_dir)
+{
+    const char *base = playbook_dir ? playbook_dir : folder;
+    FcRole *role = role_at(layout, base, "roles/", name);
+
+    role = role ? role : role_at(layout, folder, "../", name);
+    role = role ? role : role_at(layout, base, "", name);
+    role = role ? role : role_above(layout, folder, name);
+    return role ? role : role_by_name(layout, name);
+}

@@ -1,0 +1,31 @@
+/* Finding the files and roles that a name leads to, in the places where Ansible looks. */
+#pragma once
+
+#include "extract/ansible/patterns.h"
+
+typedef struct {
+    const FcEntry *entry;
+    FcPlatform platform;
+    bool is_guess; /* only a wildcard led to it */
+} FcMatch;
+
+typedef enum {
+    FC_FOUND,
+    FC_NOT_KNOWN, /* the name is computed, and nothing fits it */
+    FC_MISSING,
+    FC_OUTSIDE, /* it leads out of the project */
+} FcOutcome;
+
+/* Appends an FcMatch for each file that fits a pattern, in the first of `folders` that has any. */
+FcOutcome fc_search_files(FcGraph *graph, const FcPatterns *patterns, const GPtrArray *folders,
+                          GArray *matches);
+
+/* Appends the entries that Ansible loads for `stem`: the file with one of its usual extensions or
+ * none, or else, with `takes_folder`, each file in the folder of that name. */
+void fc_search_stem(const FcLayout *layout, const char *stem, bool takes_folder,
+                    GPtrArray *entries);
+
+/* The role that a name means in a file of `folder`, which a playbook of `playbook_dir` runs.
+ * The last may be NULL, and so may the result. */
+FcRole *fc_search_role(FcLayout *layout, const char *name, const char *folder,
+                       const char *playbook_dir);
