@@ -31,10 +31,13 @@ FcWords fc_words_change(double change)
 
 FcWords fc_words_count(double count)
 {
-    if (count >= 1000 && count < 1e15 && count == floor(count))
-        return words(count, "%s,%03.0f", fc_words_count(floor(count / 1000)).text,
-                     fmod(count, 1000));
-    return words(count, "%s%.*g", count < 0 ? MINUS : "", fabs(count) < 100 ? 3 : 4, fabs(count));
+    double size = fabs(count), whole = round(size);
+    const char *sign = count < 0 ? MINUS : "";
+
+    if (whole >= 1000 && whole < 1e15)
+        return words(count, "%s%s,%03.0f", sign, fc_words_count(floor(whole / 1000)).text,
+                     fmod(whole, 1000));
+    return words(count, "%s%.3g", sign, size);
 }
 
 FcWords fc_words_percent(double share)

@@ -1,4 +1,5 @@
 /* Sums up a run's scores, and compares its contenders. */
+#include "corpus/number.h"
 #include "forest/learners/learner.h"
 #include "forest/study/defects_run.h"
 #include "forest/study/published.h"
@@ -36,7 +37,7 @@ static double project_mean(const Side *side, const FcProjectPlan *project, size_
                            FcMeasure measure)
 {
     const double *values = fc_run_measures(side->run, side->labelling, contender, measure);
-    return fc_summarise(values + project->first_test, project->n_tests).mean;
+    return fc_number_round(fc_summarise(values + project->first_test, project->n_tests).mean);
 }
 
 /* What is summed up and paired: each project's mean or, if projects are few, each release. */
