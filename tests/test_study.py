@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from conftest import ROOT, write_jsonl
-from pytest import approx
 from scipy import stats
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 from sklearn.feature_selection import f_classif
 from sklearn.naive_bayes import GaussianNB
 from sklearn.preprocessing import MinMaxScaler
+
+approx = pytest.approx
 
 HOSTILE = "<script>alert('x')</script>&\"%s"
 
@@ -154,7 +155,8 @@ def test_fisher_scores(study, every):
     expected = ((classes.mean() - varied.mean()) ** 2).sum() / classes.var().sum()
     assert list(ranks.index) == ["leak", *expected.sort_values(ascending=False).index, "constant"]
     assert dict(ranks.fisher[expected.index]) == approx(dict(expected), abs=1e-6)
-    assert ranks["rank"]["leak"] == 1 and np.isnan(ranks["rank"]["constant"])
+    assert ranks["rank"]["leak"] == 1
+    assert np.isnan(ranks["rank"]["constant"])
     if every == 2:  # with even classes, the F statistic is the score times the number of rows
         whole = ["strong", "weak", "noise"]
         assert list(24 * ranks.fisher[whole]) == approx(
@@ -193,7 +195,8 @@ def test_budgets_are_the_papers_hours_but_never_above_the_tables_own(study):
         "does not say how many variants" in result.one("unanswered", question="variants")["message"]
     )
     result = study("repair", rows, "--budgets", "6h")
-    assert result.where("budget").empty and "is above the 18000" in result.page.text
+    assert result.where("budget").empty
+    assert "is above the 18000" in result.page.text
 
 
 def test_more_and_better_chosen_labels_teach_more(study):
@@ -204,11 +207,13 @@ def test_more_and_better_chosen_labels_teach_more(study):
     result = study("repair", rows)
 
     sizes = result.where("training-size")
-    assert list(sizes.rows) == list(range(40, 181, 20)) and set(sizes.samples) == {100}
+    assert list(sizes.rows) == list(range(40, 181, 20))
+    assert set(sizes.samples) == {100}
     assert sizes.f1.iloc[-1] > sizes.f1.iloc[0]
     chosen, drawn = (result.where("active-learning", strategy=s) for s in ("uncertain", "random"))
     assert list(chosen.share) == [0.1, 0.12, 0.14, 0.16, 0.18, 0.2]
-    assert chosen.f1.iloc[0] == drawn.f1.iloc[0] and chosen.f1.iloc[-1] > drawn.f1.iloc[-1]
+    assert chosen.f1.iloc[0] == drawn.f1.iloc[0]
+    assert chosen.f1.iloc[-1] > drawn.f1.iloc[-1]
     assert result.where("next").id[0] == "new-169.4"
 
 
@@ -226,13 +231,14 @@ def test_the_shipped_benchmark_gives_a_page_that_says_what_it_lacks(fixcast):
     page = Page(
         fixcast("study", "repair", table, "--trees", 1, "--features", "paper", "-o", "-").out
     )
-    assert "of these 105 bugs" in page.text and "For most bugs the table lacks" in page.text
+    assert "of these 105 bugs" in page.text
+    assert "For most bugs the table lacks" in page.text
     assert "does not say how long most repairs took" in page.text
     assert "nothing on this page reproduces them" in page.text
 
 
 def history(n_projects=1, n_releases=7, n_files=12, seed=0):
-    """Files keep their labels, which have nothing to do with their metrics. Most fixes come late."""
+    """Files keep their labels, which their metrics do not show. Most fixes come late."""
     random = np.random.default_rng(seed)
     rows = []
     for project in range(n_projects):
@@ -362,7 +368,8 @@ def test_the_verdict_rests_on_known_labels(study):
     assert len(result.where("score", labels="known", learner="forest")) == 15
     assert result.where("comparison", question="hybrids").tests[0] == 105
     shares = result.where("selection", labels="known").set_index("feature").share
-    assert shares["verticesCount"] == 1 and shares["edgesCount"] < 0.5
+    assert shares["verticesCount"] == 1
+    assert shares["edgesCount"] < 0.5
 
     result = study("defects", telling_history(is_known=False))
     assert result.page.heading.startswith("Graph metrics help only in hindsight")
@@ -385,7 +392,8 @@ def test_a_page_stands_alone_and_keeps_text_as_text(study, name):
         row |= {"id": f"{HOSTILE}{i}", "program": HOSTILE, "label_source": HOSTILE}
         row["features"][HOSTILE] = i % 5
     page = study(name, rows).page
-    assert HOSTILE in page.text and "svg" in page.tags
+    assert HOSTILE in page.text
+    assert "svg" in page.tags
     assert not {"script", "link", "img", "iframe"} & set(page.tags)
     assert all(value.startswith("#") for key, value in page.attributes if key in ("href", "src"))
     assert not re.search(r"\bnan\b|\binf\b|\(null\)|url\(", page.text + str(page.attributes))
@@ -427,4 +435,5 @@ def test_a_refusal_names_its_cause_and_spares_the_old_page(
     result = fixcast(
         "study", name, "table.jsonl", "-o", "old.html", *options, status=2, cwd=tmp_path
     )
-    assert message in result.err and (tmp_path / "old.html").read_text() == "old"
+    assert message in result.err
+    assert (tmp_path / "old.html").read_text() == "old"
