@@ -12,7 +12,7 @@ enum {
     LAST_ALLOWANCE = 10000,
 };
 
-static FcScopeMark begin_entry(FcBuilder *builder, FcEntryKind kind, const char *path)
+static FcScopeMark begin_entry(FcGraphBuilder *builder, FcEntryKind kind, const char *path)
 {
     FcGraph *graph = builder->graph;
     size_t share = BASE_ALLOWANCE + ALLOWANCE_FOR_A_VALUE * graph->layout->n_values;
@@ -24,7 +24,7 @@ static FcScopeMark begin_entry(FcBuilder *builder, FcEntryKind kind, const char 
     return fc_scope_mark(&builder->scope);
 }
 
-static void end_entry(FcBuilder *builder, const FcScopeMark *mark)
+static void end_entry(FcGraphBuilder *builder, const FcScopeMark *mark)
 {
     FcGraph *graph = builder->graph;
     const char *path =
@@ -46,14 +46,14 @@ static void end_entry(FcBuilder *builder, const FcScopeMark *mark)
     g_hash_table_remove_all(builder->touched);
 }
 
-static void build_playbook(FcBuilder *builder, FcFile *file)
+static void build_playbook(FcGraphBuilder *builder, FcFile *file)
 {
     FcScopeMark mark = begin_entry(builder, FC_ENTRY_PLAYBOOK, file->path);
     fc_build_file(builder, &(FcFrame){0}, file);
     end_entry(builder, &mark);
 }
 
-static void build_role(FcBuilder *builder, FcRole *role)
+static void build_role(FcGraphBuilder *builder, FcRole *role)
 {
     FcScopeMark mark = begin_entry(builder, FC_ENTRY_ROLE, role->folder);
     fc_build_role(builder, &(FcFrame){0}, role);
@@ -61,7 +61,7 @@ static void build_role(FcBuilder *builder, FcRole *role)
 }
 
 /* Such a file in a role still sees the role's variables, as `tasks_from` would give them. */
-static void build_alone(FcBuilder *builder, FcFile *file)
+static void build_alone(FcGraphBuilder *builder, FcFile *file)
 {
     FcFrame frame = {.role = file->role, .is_handler = file->kind == FC_FILE_HANDLERS};
 
@@ -107,7 +107,7 @@ static bool is_playbook(const FcFile *file)
 }
 
 /* What something else names waits for a second round, so that it is first seen where it is used. */
-static void build_files(FcBuilder *builder, const GPtrArray *files, GHashTable *included,
+static void build_files(FcGraphBuilder *builder, const GPtrArray *files, GHashTable *included,
                         bool wants_playbooks)
 {
     for (int round = 0; round < 2; round++) {
@@ -125,7 +125,7 @@ static void build_files(FcBuilder *builder, const GPtrArray *files, GHashTable *
     }
 }
 
-static void build_roles(FcBuilder *builder, GHashTable *included)
+static void build_roles(FcGraphBuilder *builder, GHashTable *included)
 {
     const GPtrArray *roles = builder->graph->layout->roles;
 
@@ -149,14 +149,14 @@ FcGraph *fc_graph_build(FcLayout *layout, GArray *uses)
     g_autoptr(GHashTable) listeners =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
     g_autoptr(GHashTable) role_state = g_hash_table_new(NULL, NULL);
-    FcBuilder builder = {graph,
-                         fc_scope_new(graph),
-                         .uses = uses,
-                         .touched = touched,
-                         .inventories = inventories,
-                         .notices = notices,
-                         .listeners = listeners,
-                         .role_state = role_state};
+    FcGraphBuilder builder = {graph,
+                              fc_scope_new(graph),
+                              .uses = uses,
+                              .touched = touched,
+                              .inventories = inventories,
+                              .notices = notices,
+                              .listeners = listeners,
+                              .role_state = role_state};
 
     builder.evaluator = fc_evaluator_new(&builder.scope);
     build_files(&builder, files, included, true);

@@ -3,7 +3,7 @@
 #include "extract/ansible/vocabulary.h"
 
 /* One of the things that an include may lead to. */
-typedef bool (*Follow)(FcBuilder *builder, FcFrame *frame, const void *target);
+typedef bool (*Follow)(FcGraphBuilder *builder, FcFrame *frame, const void *target);
 
 static bool is_being_walked(const FcFrame *frame, const FcFile *file)
 {
@@ -13,7 +13,7 @@ static bool is_being_walked(const FcFrame *frame, const FcFile *file)
     return false;
 }
 
-static void reach(FcBuilder *builder, FcFile *file)
+static void reach(FcGraphBuilder *builder, FcFile *file)
 {
     GArray *written = builder->graph->written;
 
@@ -27,16 +27,16 @@ static void reach(FcBuilder *builder, FcFile *file)
                             1);
 }
 
-static const FcOrigin *origin_within(FcBuilder *builder, const FcFrame *outer)
+static const FcInclusion *origin_within(FcGraphBuilder *builder, const FcFrame *outer)
 {
-    FcPlace place = outer->place;
+    FcSite place = outer->place;
     return place.at ? fc_arena_copy(&builder->graph->arena,
-                                    &(FcOrigin){place.file, place.at->line, place.origin},
-                                    sizeof(FcOrigin))
+                                    &(FcInclusion){place.file, place.at->line, place.origin},
+                                    sizeof(FcInclusion))
                     : NULL;
 }
 
-bool fc_frame_enter(FcBuilder *builder, const FcFrame *outer, FcFile *file, FcFrame *inner)
+bool fc_frame_enter(FcGraphBuilder *builder, const FcFrame *outer, FcFile *file, FcFrame *inner)
 {
     FcLayout *layout = builder->graph->layout;
 
@@ -56,12 +56,12 @@ bool fc_frame_enter(FcBuilder *builder, const FcFrame *outer, FcFile *file, FcFr
     reach(builder, file);
     *inner = *outer;
     inner->includer = outer;
-    inner->place = (FcPlace){NULL, file, origin_within(builder, outer)};
+    inner->place = (FcSite){NULL, file, origin_within(builder, outer)};
     inner->depth++;
     return true;
 }
 
-bool fc_build_file(FcBuilder *builder, const FcFrame *outer, FcFile *file)
+bool fc_build_file(FcGraphBuilder *builder, const FcFrame *outer, FcFile *file)
 {
     FcFrame frame;
 
@@ -75,22 +75,23 @@ bool fc_build_file(FcBuilder *builder, const FcFrame *outer, FcFile *file)
 }
 
 /* Its root is NULL unless it is a mapping. */
-static FcPlace open_vars(FcBuilder *builder, const FcFrame *outer, const FcEntry *entry)
+static FcSite open_vars(FcGraphBuilder *builder, const FcFrame *outer, const FcEntry *entry)
 {
     FcFile *file = fc_layout_open(builder->graph->layout, entry, FC_FILE_VARS);
     const FcYaml *root = file->document ? file->document->yaml.root : NULL;
 
-    return (FcPlace){fc_yaml_is(root, FC_YAML_MAP) ? root : NULL, file,
-                     origin_within(builder, outer)};
+    return (FcSite){fc_yaml_is(root, FC_YAML_MAP) ? root : NULL, file,
+                    origin_within(builder, outer)};
 }
 
-void fc_build_vars_file(FcBuilder *builder, const FcFrame *outer, const FcEntry *entry,
+void fc_build_vars_file(FcGraphBuilder *builder, const FcFrame *outer, const FcEntry *entry,
                         FcLevel level, GPtrArray *defined)
 {
     fc_build_variables(builder, open_vars(builder, outer, entry), level, (FcGuards){0}, defined);
 }
 
-static void suppose_fact(FcBuilder *builder, FcFrame *frame, const char *fact, const char *value)
+static void suppose_fact(FcGraphBuilder *builder, FcFrame *frame, const char *fact,
+                         const char *value)
 {
     FcArena *arena = &builder->graph->arena;
 
@@ -100,21 +101,20 @@ static void suppose_fact(FcBuilder *builder, FcFrame *frame, const char *fact, c
         fc_yaml_string(arena, fc_arena_printf(arena, "%s == \"%s\"", fact, value), frame->place.at);
     condition->template = fc_condition_parse(arena, condition->text);
     condition->has_template = true;
-    fc_frame_suppose(builder, frame,
-                     (FcPremise){fc_frame_place(frame, condition), .value = FC_NONE});
+    fc_frame_suppose(builder, frame, (FcPremise){fc_frame_site(frame, condition), .value = FC_NIL});
 }
 
-static void suppose_platform(FcBuilder *builder, FcFrame *frame, FcPlatform platform)
+static void suppose_platform(FcGraphBuilder *builder, FcFrame *frame, FcPlatform platform)
 {
     suppose_fact(builder, frame, "ansible_os_family", platform.family);
     suppose_fact(builder, frame, "ansible_distribution", platform.distribution);
 }
 
-static bool follow_vars_file(FcBuilder *builder, FcFrame *frame, const void *target)
+static bool follow_vars_file(FcGraphBuilder *builder, FcFrame *frame, const void *target)
 {
     const FcMatch *match = target;
     const FcYaml *name = fc_task_argument(frame->task, "name");
-    FcPlace root = open_vars(builder, frame, match->entry);
+    FcSite root = open_vars(builder, frame, match->entry);
     FcLevel level = frame->task->kind == FC_TASK_PLAY ? FC_LEVEL_VARS_FILE : FC_LEVEL_INCLUDE_VARS;
 
     suppose_platform(builder, frame, match->platform);
@@ -124,12 +124,12 @@ static bool follow_vars_file(FcBuilder *builder, FcFrame *frame, const void *tar
         return true;
     }
     FcDefinition *whole = fc_define(&builder->evaluator, name->text, name, root, level, guards);
-    fc_graph_node(builder->graph, whole->node)->place = fc_frame_place(frame, name);
+    fc_graph_node(builder->graph, whole->node)->place = fc_frame_site(frame, name);
     fc_scope_bind(&builder->scope, whole, true);
     return true;
 }
 
-static bool follow_file(FcBuilder *builder, FcFrame *frame, const void *target)
+static bool follow_file(FcGraphBuilder *builder, FcFrame *frame, const void *target)
 {
     const FcMatch *match = target;
     FcFile *file = fc_layout_open(builder->graph->layout, match->entry, FC_FILE_TASKS);
@@ -145,7 +145,7 @@ static bool follow_file(FcBuilder *builder, FcFrame *frame, const void *target)
     return fc_build_file(builder, frame, file);
 }
 
-static bool follow_role(FcBuilder *builder, FcFrame *frame, const void *target)
+static bool follow_role(FcGraphBuilder *builder, FcFrame *frame, const void *target)
 {
     return fc_build_role(builder, frame, *(FcRole *const *)target);
 }
@@ -156,7 +156,8 @@ typedef struct {
     bool are_alternatives; /* else they run in turn */
 } Targets;
 
-static bool follow_each(FcBuilder *builder, const FcFrame *frame, Targets targets, Follow follow)
+static bool follow_each(FcGraphBuilder *builder, const FcFrame *frame, Targets targets,
+                        Follow follow)
 {
     FcArena *arena = &builder->graph->arena;
     FcScope *scope = &builder->scope;
@@ -181,7 +182,7 @@ static bool follow_each(FcBuilder *builder, const FcFrame *frame, Targets target
         is_any_followed = true;
     }
     if (choice)
-        fc_scope_turn(scope, choice, FC_NONE, &mark);
+        fc_scope_turn(scope, choice, FC_NIL, &mark);
     scope->choice = outer_choice;
     builder->frontier = is_any_followed ? ends : before;
     return is_any_followed;
@@ -218,8 +219,8 @@ static GPtrArray *search_path(const FcFrame *frame, bool is_vars)
     return folders;
 }
 
-static void report_outcome(FcBuilder *builder, const FcFrame *frame, const FcYaml *name,
-                           FcOutcome outcome)
+static void report_outcome(FcGraphBuilder *builder, const FcFrame *frame, const FcYaml *name,
+                           FcSearchResult outcome)
 {
     /* With a computed name, the value that was tried is only one that it can have. */
     if (name->has_template || !fc_yaml_is_scalar(name))
@@ -245,7 +246,7 @@ static void name_files_in_folders(FcPatterns *patterns)
     }
 }
 
-static bool follow_files(FcBuilder *builder, const FcFrame *frame, const FcYaml *name,
+static bool follow_files(FcGraphBuilder *builder, const FcFrame *frame, const FcYaml *name,
                          Follow follow)
 {
     const FcTask *task = frame->task;
@@ -266,13 +267,13 @@ static bool follow_files(FcBuilder *builder, const FcFrame *frame, const FcYaml 
     return follow_each(builder, frame, targets, follow);
 }
 
-bool fc_follow_vars(FcBuilder *builder, const FcFrame *frame, const FcYaml *name)
+bool fc_follow_vars(FcGraphBuilder *builder, const FcFrame *frame, const FcYaml *name)
 {
     return follow_files(builder, frame, name, follow_vars_file);
 }
 
 /* A role entry's own keys, or the words after the name in a bare `include`. */
-static void define_parameters(FcBuilder *builder, const FcFrame *frame)
+static void define_parameters(FcGraphBuilder *builder, const FcFrame *frame)
 {
     const FcTask *task = frame->task;
     bool is_role = task->kind == FC_TASK_ROLE;
@@ -284,14 +285,14 @@ static void define_parameters(FcBuilder *builder, const FcFrame *frame)
         if (argument->value != task->target)
             fc_scope_bind(&builder->scope,
                           fc_define(&builder->evaluator, argument->name, argument->place,
-                                    fc_frame_place(frame, argument->value),
+                                    fc_frame_site(frame, argument->value),
                                     is_role ? FC_LEVEL_ROLE_PARAMETER : FC_LEVEL_INCLUDE_PARAMETER,
                                     (FcGuards){0}),
                           true);
     }
 }
 
-bool fc_follow_include(FcBuilder *builder, FcFrame *frame)
+bool fc_follow_include(FcGraphBuilder *builder, FcFrame *frame)
 {
     const FcTask *task = frame->task;
 
@@ -305,7 +306,7 @@ bool fc_follow_include(FcBuilder *builder, FcFrame *frame)
 
     FcFrame inner = task->apply ? fc_frame_within(builder, frame, task, task->apply) : *frame;
     if (task->apply)
-        fc_build_variables(builder, fc_frame_place(frame, task->apply->vars), FC_LEVEL_BLOCK,
+        fc_build_variables(builder, fc_frame_site(frame, task->apply->vars), FC_LEVEL_BLOCK,
                            (FcGuards){0}, NULL);
     if (task->kind != FC_TASK_ROLE && task->kind != FC_TASK_INCLUDE_ROLE)
         return follow_files(builder, &inner, task->target, follow_file);
@@ -316,7 +317,7 @@ bool fc_follow_include(FcBuilder *builder, FcFrame *frame)
                        follow_role);
 }
 
-bool fc_follow_in_role(FcBuilder *builder, const FcFrame *frame, const FcYaml *name,
+bool fc_follow_in_role(FcGraphBuilder *builder, const FcFrame *frame, const FcYaml *name,
                        const char *part)
 {
     g_auto(FcPatterns) patterns =

@@ -21,7 +21,7 @@ static const char *owner_name(FcArena *arena, const char *path)
     return fc_arena_text(arena, name);
 }
 
-static Owner **read_owners(FcBuilder *builder, const char *base, const char *part, Owner **end)
+static Owner **read_owners(FcGraphBuilder *builder, const char *base, const char *part, Owner **end)
 {
     FcArena *arena = &builder->graph->arena;
     const FcLayout *layout = builder->graph->layout;
@@ -49,7 +49,7 @@ static Owner **read_owners(FcBuilder *builder, const char *base, const char *par
     return end;
 }
 
-static const Owner *inventory_beside(FcBuilder *builder, const char *folder)
+static const Owner *inventory_beside(FcGraphBuilder *builder, const char *folder)
 {
     Owner *first = NULL;
 
@@ -72,7 +72,7 @@ static bool is_named_in(const FcYaml *hosts, const char *name)
 }
 
 /* No inventory is read, so a group or a host that the play does not name may still apply. */
-static void bind_inventory(FcBuilder *builder, const FcFrame *frame)
+static void bind_inventory(FcGraphBuilder *builder, const FcFrame *frame)
 {
     const FcYaml *hosts = fc_yaml_get(frame->task->source, "hosts");
     const Owner *first = inventory_beside(builder, frame->place.file->folder);
@@ -84,7 +84,7 @@ static void bind_inventory(FcBuilder *builder, const FcFrame *frame)
                     fc_scope_bind(&builder->scope, owner->definitions[i], is_certain);
 }
 
-static void bind_prompts(FcBuilder *builder, const FcFrame *frame)
+static void bind_prompts(FcGraphBuilder *builder, const FcFrame *frame)
 {
     const FcYaml *prompts = fc_yaml_get(frame->task->source, "vars_prompt");
 
@@ -92,14 +92,14 @@ static void bind_prompts(FcBuilder *builder, const FcFrame *frame)
         const FcYaml *name = fc_yaml_get(fc_yaml_item(prompts, i), "name");
         if (name)
             fc_scope_bind(&builder->scope,
-                          fc_scope_declare(&builder->scope, name->text, fc_frame_place(frame, name),
+                          fc_scope_declare(&builder->scope, name->text, fc_frame_site(frame, name),
                                            FC_LEVEL_PROMPT),
                           true);
     }
 }
 
 /* The variables of every role in `roles` can be seen all through the play. */
-static void bind_roles(FcBuilder *builder, const FcFrame *play)
+static void bind_roles(FcGraphBuilder *builder, const FcFrame *play)
 {
     FcTasks entries = play->task->sections[FC_ROLES];
 
@@ -111,14 +111,14 @@ static void bind_roles(FcBuilder *builder, const FcFrame *play)
     }
 }
 
-void fc_build_play(FcBuilder *builder, const FcFrame *outer, const FcTask *play)
+void fc_build_play(FcGraphBuilder *builder, const FcFrame *outer, const FcTask *play)
 {
     FcScopeMark mark = fc_scope_mark(&builder->scope);
     FcFrame frame = fc_frame_within(builder, outer, play, &play->keywords);
     const FcYaml *files = fc_yaml_get(play->source, "vars_files");
 
     bind_inventory(builder, &frame);
-    fc_build_variables(builder, fc_frame_place(&frame, play->keywords.vars), FC_LEVEL_PLAY,
+    fc_build_variables(builder, fc_frame_site(&frame, play->keywords.vars), FC_LEVEL_PLAY,
                        (FcGuards){0}, NULL);
     bind_prompts(builder, &frame);
     for (size_t i = 0; i < fc_yaml_count(files); i++)
@@ -132,7 +132,7 @@ void fc_build_play(FcBuilder *builder, const FcFrame *outer, const FcTask *play)
     fc_scope_leave(&builder->scope, &mark, FC_LEVEL_ROLE_DEFAULTS, FC_LEVEL_ROLE_VARS);
 }
 
-static void add_listener(FcBuilder *builder, const char *name, int node)
+static void add_listener(FcGraphBuilder *builder, const char *name, int node)
 {
     GArray *nodes = g_hash_table_lookup(builder->listeners, name);
 
@@ -143,7 +143,7 @@ static void add_listener(FcBuilder *builder, const char *name, int node)
     g_array_append_val(nodes, node);
 }
 
-static void listen_as(FcBuilder *builder, const FcFrame *frame, int node)
+static void listen_as(FcGraphBuilder *builder, const FcFrame *frame, int node)
 {
     const FcYaml *topics = fc_yaml_get(frame->task->source, "listen");
     const char *name = frame->task->name;
@@ -159,14 +159,14 @@ static void listen_as(FcBuilder *builder, const FcFrame *frame, int node)
 }
 
 /* A handler that is an include stands for the tasks that it leads to. */
-void fc_note_handler(FcBuilder *builder, const FcFrame *frame, int node)
+void fc_note_handler(FcGraphBuilder *builder, const FcFrame *frame, int node)
 {
     for (; frame && frame->is_handler; frame = frame->includer)
         if (frame->task && frame->task->index >= 0)
             listen_as(builder, frame, node);
 }
 
-static void link_notice(FcBuilder *builder, FcNotice notice)
+static void link_notice(FcGraphBuilder *builder, FcNotice notice)
 {
     g_autoptr(GHashTable) linked = g_hash_table_new(NULL, NULL);
 
@@ -181,7 +181,7 @@ static void link_notice(FcBuilder *builder, FcNotice notice)
     }
 }
 
-void fc_end_play(FcBuilder *builder)
+void fc_end_play(FcGraphBuilder *builder)
 {
     for (size_t i = 0; i < builder->notices->len; i++)
         link_notice(builder, g_array_index(builder->notices, FcNotice, i));

@@ -22,7 +22,7 @@ static void add_fitting_roles(FcGraph *graph, const char *pattern, GPtrArray *ro
             g_ptr_array_add(roles, all->pdata[i]);
 }
 
-GPtrArray *fc_find_roles(FcBuilder *builder, const FcFrame *frame)
+GPtrArray *fc_find_roles(FcGraphBuilder *builder, const FcFrame *frame)
 {
     const char *role_path = frame->role ? frame->role->folder : NULL;
     g_auto(FcPatterns) names =
@@ -47,7 +47,7 @@ GPtrArray *fc_find_roles(FcBuilder *builder, const FcFrame *frame)
 }
 
 /* The entries for `name` in one part of a role. */
-static GPtrArray *find_part(const FcBuilder *builder, const FcRole *role, const char *part,
+static GPtrArray *find_part(const FcGraphBuilder *builder, const FcRole *role, const char *part,
                             const char *name, bool takes_folder)
 {
     g_autofree char *stem = g_strconcat(role->folder, part, name, NULL);
@@ -57,7 +57,7 @@ static GPtrArray *find_part(const FcBuilder *builder, const FcRole *role, const 
     return entries;
 }
 
-static FcFile *find_main(const FcBuilder *builder, const FcRole *role, const char *part,
+static FcFile *find_main(const FcGraphBuilder *builder, const FcRole *role, const char *part,
                          FcFileKind kind)
 {
     g_autoptr(GPtrArray) entries = find_part(builder, role, part, "main", false);
@@ -65,8 +65,8 @@ static FcFile *find_main(const FcBuilder *builder, const FcRole *role, const cha
                             : NULL;
 }
 
-static void define_part(FcBuilder *builder, const FcFrame *frame, const FcRole *role, FcLevel level,
-                        const char *name, GPtrArray *defined)
+static void define_part(FcGraphBuilder *builder, const FcFrame *frame, const FcRole *role,
+                        FcLevel level, const char *name, GPtrArray *defined)
 {
     g_autoptr(GPtrArray) entries =
         find_part(builder, role, level == FC_LEVEL_ROLE_VARS ? "vars/" : "defaults/", name, true);
@@ -75,7 +75,7 @@ static void define_part(FcBuilder *builder, const FcFrame *frame, const FcRole *
         fc_build_vars_file(builder, frame, entries->pdata[i], level, defined);
 }
 
-static RoleState *state_of(FcBuilder *builder, const FcFrame *frame, FcRole *role)
+static RoleState *state_of(FcGraphBuilder *builder, const FcFrame *frame, FcRole *role)
 {
     FcArena *arena = &builder->graph->arena;
     RoleState *state = g_hash_table_lookup(builder->role_state, role);
@@ -92,7 +92,7 @@ static RoleState *state_of(FcBuilder *builder, const FcFrame *frame, FcRole *rol
     return state;
 }
 
-void fc_bind_role_variables(FcBuilder *builder, const FcFrame *frame, FcRole *role)
+void fc_bind_role_variables(FcGraphBuilder *builder, const FcFrame *frame, FcRole *role)
 {
     const RoleState *state = state_of(builder, frame, role);
 
@@ -109,7 +109,7 @@ static const FcYaml *option_of(const FcFrame *frame, const char *name)
     return value && *value->text ? value : NULL;
 }
 
-static void bind_variables(FcBuilder *builder, const FcFrame *frame)
+static void bind_variables(FcGraphBuilder *builder, const FcFrame *frame)
 {
     const FcYaml *defaults = option_of(frame, "defaults_from"),
                  *vars = option_of(frame, "vars_from");
@@ -133,7 +133,8 @@ static bool is_repeat(const FcFrame *frame, const RoleState *state, const FcFile
 }
 
 /* `part` is "tasks/" or "handlers/". False if a file that it names cannot be followed. */
-static bool run_part(FcBuilder *builder, const FcFrame *frame, const char *part, const char *option)
+static bool run_part(FcGraphBuilder *builder, const FcFrame *frame, const char *part,
+                     const char *option)
 {
     const FcYaml *name = option_of(frame, option);
 
@@ -144,7 +145,7 @@ static bool run_part(FcBuilder *builder, const FcFrame *frame, const char *part,
     return !file || fc_build_file(builder, frame, file);
 }
 
-static void run_handlers(FcBuilder *builder, const FcFrame *role_frame, RoleState *state)
+static void run_handlers(FcGraphBuilder *builder, const FcFrame *role_frame, RoleState *state)
 {
     FcFrame frame = *role_frame;
 
@@ -157,7 +158,7 @@ static void run_handlers(FcBuilder *builder, const FcFrame *role_frame, RoleStat
     run_part(builder, &frame, "handlers/", "handlers_from");
 }
 
-bool fc_build_role(FcBuilder *builder, const FcFrame *outer, FcRole *role)
+bool fc_build_role(FcGraphBuilder *builder, const FcFrame *outer, FcRole *role)
 {
     FcScopeMark mark = fc_scope_mark(&builder->scope);
     FcFile *meta = find_main(builder, role, "meta/", FC_FILE_META);

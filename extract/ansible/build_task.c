@@ -4,27 +4,27 @@
 
 #include <stdlib.h>
 
-static int evaluate(FcBuilder *builder, const FcFrame *frame, FcPlace value)
+static int evaluate(FcGraphBuilder *builder, const FcFrame *frame, FcSite value)
 {
     FcResult result = fc_evaluate(&builder->evaluator, value);
 
     if (result.is_volatile && builder->uses)
         fc_note_uses(&builder->scope,
                      (FcUse){.place = value,
-                             .task = frame->task,
+                             .task = frame->place,
                              .premises = frame->premises,
                              .entry_point = builder->graph->entry_points->len},
                      builder->uses);
     return result.node;
 }
 
-void fc_frame_suppose(FcBuilder *builder, FcFrame *frame, FcPremise premise)
+void fc_frame_suppose(FcGraphBuilder *builder, FcFrame *frame, FcPremise premise)
 {
     premise.outer = frame->premises;
     frame->premises = fc_arena_copy(&builder->graph->arena, &premise, sizeof premise);
 }
 
-FcFrame fc_frame_within(FcBuilder *builder, const FcFrame *outer, const FcTask *task,
+FcFrame fc_frame_within(FcGraphBuilder *builder, const FcFrame *outer, const FcTask *task,
                         const FcKeywords *keywords)
 {
     FcFrame frame = *outer;
@@ -35,9 +35,9 @@ FcFrame fc_frame_within(FcBuilder *builder, const FcFrame *outer, const FcTask *
     for (size_t i = 0; i < fc_yaml_count(keywords->when); i++)
         fc_frame_suppose(
             builder, &frame,
-            (FcPremise){fc_frame_place(outer, fc_yaml_item(keywords->when, i)), .value = FC_NONE});
+            (FcPremise){fc_frame_site(outer, fc_yaml_item(keywords->when, i)), .value = FC_NIL});
     for (size_t k = 0; k < FC_UNTIL; k++) {
-        FcInherited keyword = {fc_frame_place(outer, keywords->values[k]), FC_NONE};
+        FcInherited keyword = {fc_frame_site(outer, keywords->values[k]), FC_NIL};
         if (keyword.place.at)
             frame.keywords[k] = fc_arena_copy(&builder->graph->arena, &keyword, sizeof keyword);
     }
@@ -56,7 +56,7 @@ static FcGuards distinct_guards(int *nodes, size_t n)
     return guards;
 }
 
-FcGuards fc_build_guards(FcBuilder *builder, FcFrame *frame, bool are_fixed)
+FcGuards fc_build_guards(FcGraphBuilder *builder, FcFrame *frame, bool are_fixed)
 {
     const FcPremise *premises = frame->premises;
     size_t n = 0;
@@ -75,7 +75,7 @@ FcGuards fc_build_guards(FcBuilder *builder, FcFrame *frame, bool are_fixed)
         FcPremise fixed = *premise;
         /* A condition is evaluated whether or not it holds. */
         before.premises = premise->outer;
-        if (fixed.condition.at && fixed.value == FC_NONE)
+        if (fixed.condition.at && fixed.value == FC_NIL)
             fixed.value = evaluate(builder, &before, fixed.condition);
         if (fixed.condition.at)
             nodes[n++] = fixed.value;
@@ -85,7 +85,7 @@ FcGuards fc_build_guards(FcBuilder *builder, FcFrame *frame, bool are_fixed)
     return distinct_guards(nodes, n);
 }
 
-void fc_build_variables(FcBuilder *builder, FcPlace map, FcLevel level, FcGuards guards,
+void fc_build_variables(FcGraphBuilder *builder, FcSite map, FcLevel level, FcGuards guards,
                         GPtrArray *defined)
 {
     for (size_t k = 0; k < fc_yaml_count(map.at); k++) {
@@ -96,7 +96,7 @@ void fc_build_variables(FcBuilder *builder, FcPlace map, FcLevel level, FcGuards
             const FcYaml *key = fc_yaml_key(pairs, i);
             FcDefinition *definition =
                 fc_define(&builder->evaluator, key->text, key,
-                          fc_place_of(fc_yaml_value(pairs, i), map), level, guards);
+                          fc_site_of(fc_yaml_value(pairs, i), map), level, guards);
             if (defined)
                 g_ptr_array_add(defined, definition);
             else
@@ -105,68 +105,68 @@ void fc_build_variables(FcBuilder *builder, FcPlace map, FcLevel level, FcGuards
     }
 }
 
-/* A definition that has its one value from the start. `value` may be FC_NONE. */
-static FcDefinition *define_eagerly(FcBuilder *builder, const char *name, FcPlace place,
+/* A definition that has its one value from the start. `value` may be FC_NIL. */
+static FcDefinition *define_eagerly(FcGraphBuilder *builder, const char *name, FcSite place,
                                     FcLevel level, FcEdge value)
 {
     FcDefinition *definition = fc_scope_declare(&builder->scope, name, place, level);
 
-    if (value.from != FC_NONE)
+    if (value.from != FC_NIL)
         fc_graph_add_edge(builder->graph, value.kind, value.from, definition->node, value.label);
     fc_scope_bind(&builder->scope, definition, true);
     return definition;
 }
 
-/* Gives the node of what the task loops over, or FC_NONE. */
-static int build_loop(FcBuilder *builder, const FcFrame *frame)
+/* Gives the node of what the task loops over, or FC_NIL. */
+static int build_loop(FcGraphBuilder *builder, const FcFrame *frame)
 {
     const FcTask *task = frame->task;
 
     if (!task->loop)
-        return FC_NONE;
+        return FC_NIL;
     const FcYaml *control = fc_yaml_get(task->source, "loop_control");
     const FcYaml *item = fc_yaml_get(control, "loop_var"),
                  *index = fc_yaml_get(control, "index_var");
-    FcPlace source = fc_frame_place(frame, task->loop);
+    FcSite source = fc_frame_site(frame, task->loop);
     FcEdge value = {FC_EDGE_LOOP_ITEM, evaluate(builder, frame, source), .label = task->loop_with};
 
     FcDefinition *definition = define_eagerly(builder, item ? item->text : "item",
-                                              item ? fc_frame_place(frame, item) : (FcPlace){0},
+                                              item ? fc_frame_site(frame, item) : (FcSite){0},
                                               FC_LEVEL_INCLUDE_PARAMETER, value);
     if (!task->loop_with || fc_is_among(task->loop_with, "items list first_found flattened"))
         definition->value = source;
     if (index)
-        define_eagerly(builder, index->text, fc_frame_place(frame, index),
+        define_eagerly(builder, index->text, fc_frame_site(frame, index),
                        FC_LEVEL_INCLUDE_PARAMETER, value);
     return value.from;
 }
 
 static int owner_of(const FcFrame *frame)
 {
-    return frame->task->index < 0 ? FC_NONE : frame->place.file->first_written + frame->task->index;
+    return frame->task->index < 0 ? FC_NIL : frame->place.file->first_written + frame->task->index;
 }
 
-/* `task` is FC_NONE for what has no Task node. */
-static void build_register(FcBuilder *builder, const FcFrame *frame, int task)
+/* `task` is FC_NIL for what has no Task node. */
+static void build_register(FcGraphBuilder *builder, const FcFrame *frame, int task)
 {
     const FcYaml *name = fc_yaml_get(frame->task->source, "register");
 
     if (!name || !*name->text)
         return;
-    int node = define_eagerly(builder, name->text, fc_frame_place(frame, name), FC_LEVEL_SET_FACT,
+    int node = define_eagerly(builder, name->text, fc_frame_site(frame, name), FC_LEVEL_SET_FACT,
                               (FcEdge){FC_EDGE_DEF, .from = task})
                    ->node;
-    if (task != FC_NONE || frame->task->kind == FC_TASK_SET_FACT)
+    if (task != FC_NIL || frame->task->kind == FC_TASK_SET_FACT)
         fc_graph_node(builder->graph, node)->owner = owner_of(frame);
 }
 
-static void build_inherited(FcBuilder *builder, const FcFrame *frame, int node)
+static void build_inherited(FcGraphBuilder *builder, const FcFrame *frame, int node)
 {
     for (size_t k = 0; k < FC_UNTIL; k++) {
         FcInherited *keyword = frame->keywords[k];
         if (!keyword)
             continue;
-        if (keyword->node == FC_NONE || keyword->place.at->has_template)
+        if (keyword->node == FC_NIL || keyword->place.at->has_template)
             keyword->node = evaluate(builder, frame, keyword->place);
         fc_graph_add_edge(builder->graph, FC_EDGE_KEYWORD, keyword->node, node,
                           fc_keyword_names[k]);
@@ -174,19 +174,18 @@ static void build_inherited(FcBuilder *builder, const FcFrame *frame, int node)
 }
 
 /* These see the task's own result. */
-static void build_verdicts(FcBuilder *builder, const FcFrame *frame, int node)
+static void build_verdicts(FcGraphBuilder *builder, const FcFrame *frame, int node)
 {
     for (size_t k = FC_UNTIL; k < FC_N_KEYWORDS; k++) {
         const FcYaml *conditions = frame->task->keywords.values[k];
         for (size_t i = 0; i < fc_yaml_count(conditions); i++) {
-            int value =
-                evaluate(builder, frame, fc_frame_place(frame, fc_yaml_item(conditions, i)));
+            int value = evaluate(builder, frame, fc_frame_site(frame, fc_yaml_item(conditions, i)));
             fc_graph_add_edge(builder->graph, FC_EDGE_KEYWORD, value, node, fc_keyword_names[k]);
         }
     }
 }
 
-static void build_arguments(FcBuilder *builder, const FcFrame *frame, int node)
+static void build_arguments(FcGraphBuilder *builder, const FcFrame *frame, int node)
 {
     const FcTask *task = frame->task;
     bool is_target_given = false;
@@ -195,18 +194,18 @@ static void build_arguments(FcBuilder *builder, const FcFrame *frame, int node)
         const FcArgument *argument = &task->arguments[i];
         bool is_file = task->kind != FC_TASK_MODULE && g_str_equal(argument->name, FC_RAW_PARAMS);
         fc_graph_add_edge(builder->graph, is_file ? FC_EDGE_KEYWORD : FC_EDGE_ARGUMENT,
-                          evaluate(builder, frame, fc_frame_place(frame, argument->value)), node,
+                          evaluate(builder, frame, fc_frame_site(frame, argument->value)), node,
                           argument->name);
         is_target_given |= argument->value == task->target;
     }
     if (task->target && !is_target_given)
         fc_graph_add_edge(builder->graph, FC_EDGE_KEYWORD,
-                          evaluate(builder, frame, fc_frame_place(frame, task->target)), node,
+                          evaluate(builder, frame, fc_frame_site(frame, task->target)), node,
                           task->kind == FC_TASK_ROLE ? "role" : "action");
 }
 
 /* A module call, or an include that leads nowhere. */
-static void build_call(FcBuilder *builder, FcFrame *frame, int loop)
+static void build_call(FcGraphBuilder *builder, FcFrame *frame, int loop)
 {
     FcGraph *graph = builder->graph;
     int number = fc_graph_add_node(graph, FC_NODE_TASK, frame->place);
@@ -217,7 +216,7 @@ static void build_call(FcBuilder *builder, FcFrame *frame, int loop)
     node->predecessors = builder->frontier;
     builder->frontier = fc_ranges_add(&graph->arena, NULL, node->rank, node->rank);
 
-    if (loop != FC_NONE)
+    if (loop != FC_NIL)
         fc_graph_add_edge(graph, FC_EDGE_LOOP, loop, number, NULL);
     fc_add_guards(graph, fc_build_guards(builder, frame, false), number);
     build_arguments(builder, frame, number);
@@ -231,7 +230,7 @@ static void build_call(FcBuilder *builder, FcFrame *frame, int loop)
 }
 
 /* All the values are evaluated before any name is set. */
-static void build_set_fact(FcBuilder *builder, FcFrame *frame, int loop)
+static void build_set_fact(FcGraphBuilder *builder, FcFrame *frame, int loop)
 {
     const FcTask *task = frame->task;
     FcGuards guards = fc_build_guards(builder, frame, false);
@@ -239,27 +238,27 @@ static void build_set_fact(FcBuilder *builder, FcFrame *frame, int loop)
 
     for (size_t i = 0; i < task->n_arguments; i++)
         values[i] = g_str_equal(task->arguments[i].name, "cacheable")
-                        ? FC_NONE
-                        : evaluate(builder, frame, fc_frame_place(frame, task->arguments[i].value));
+                        ? FC_NIL
+                        : evaluate(builder, frame, fc_frame_site(frame, task->arguments[i].value));
     for (size_t i = 0; i < task->n_arguments; i++) {
         const FcArgument *argument = &task->arguments[i];
-        if (values[i] == FC_NONE)
+        if (values[i] == FC_NIL)
             continue;
         FcDefinition *definition =
-            define_eagerly(builder, argument->name, fc_frame_place(frame, argument->place),
+            define_eagerly(builder, argument->name, fc_frame_site(frame, argument->place),
                            FC_LEVEL_SET_FACT, (FcEdge){FC_EDGE_DEF, .from = values[i]});
-        definition->value = fc_frame_place(frame, argument->value);
+        definition->value = fc_frame_site(frame, argument->value);
         definition->is_optional = task->keywords.when;
         fc_graph_node(builder->graph, definition->node)->owner = owner_of(frame);
         fc_add_guards(builder->graph, guards, definition->node);
-        if (loop != FC_NONE)
+        if (loop != FC_NIL)
             fc_graph_add_edge(builder->graph, FC_EDGE_LOOP, loop, definition->node, NULL);
     }
-    build_register(builder, frame, FC_NONE);
+    build_register(builder, frame, FC_NIL);
 }
 
 /* `rescue` starts from every task of the block, and `always` from the ends of both. */
-static void build_block(FcBuilder *builder, const FcFrame *frame)
+static void build_block(FcGraphBuilder *builder, const FcFrame *frame)
 {
     FcGraph *graph = builder->graph;
     const FcTasks *sections = frame->task->sections;
@@ -293,13 +292,13 @@ static FcLevel level_of_vars(FcTaskKind kind)
     }
 }
 
-static void build_task(FcBuilder *builder, const FcFrame *outer, const FcTask *task)
+static void build_task(FcGraphBuilder *builder, const FcFrame *outer, const FcTask *task)
 {
     FcScopeMark mark = fc_scope_mark(&builder->scope);
     FcRanges *before = builder->frontier;
     FcFrame frame = fc_frame_within(builder, outer, task, &task->keywords);
 
-    fc_build_variables(builder, fc_frame_place(outer, task->keywords.vars),
+    fc_build_variables(builder, fc_frame_site(outer, task->keywords.vars),
                        level_of_vars(task->kind), (FcGuards){0}, NULL);
     int loop = build_loop(builder, &frame);
     if (task->kind == FC_TASK_BLOCK)
@@ -307,7 +306,7 @@ static void build_task(FcBuilder *builder, const FcFrame *outer, const FcTask *t
     else if (task->kind == FC_TASK_SET_FACT)
         build_set_fact(builder, &frame, loop);
     else if (task->kind != FC_TASK_MODULE && fc_follow_include(builder, &frame))
-        build_register(builder, &frame, FC_NONE);
+        build_register(builder, &frame, FC_NIL);
     else
         build_call(builder, &frame, loop);
 
@@ -317,7 +316,7 @@ static void build_task(FcBuilder *builder, const FcFrame *outer, const FcTask *t
     fc_scope_leave(&builder->scope, &mark, FC_LEVEL_ROLE_PARAMETER, FC_LEVEL_INCLUDE_PARAMETER);
 }
 
-void fc_build_tasks(FcBuilder *builder, const FcFrame *frame, FcTasks tasks)
+void fc_build_tasks(FcGraphBuilder *builder, const FcFrame *frame, FcTasks tasks)
 {
     for (size_t i = 0; i < tasks.n && !fc_graph_is_spent(builder->graph); i++) {
         builder->graph->work++;

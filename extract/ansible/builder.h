@@ -9,7 +9,7 @@ enum { FC_MAX_INCLUDE_DEPTH = 100 };
 
 /* A keyword's value that passes to the tasks inside. A constant has one node for them all. */
 typedef struct {
-    FcPlace place;
+    FcSite place;
     int node;
 } FcInherited;
 
@@ -17,7 +17,7 @@ typedef struct {
 typedef struct FcFrame FcFrame;
 struct FcFrame {
     const FcFrame *includer; /* the frame that entered this file, or NULL */
-    FcPlace place;           /* of the innermost of those things */
+    FcSite place;            /* of the innermost of those things */
     const FcTask *task;
     FcRole *role;
     const char *playbook_dir; /* NULL outside a playbook */
@@ -47,61 +47,61 @@ typedef struct {
     GArray *notices;        /* of FcNotice */
     GHashTable *listeners;  /* for each name, the nodes of the handlers */
     GHashTable *role_state; /* by FcRole */
-} FcBuilder;
+} FcGraphBuilder;
 
-static inline FcPlace fc_frame_place(const FcFrame *frame, const FcYaml *at)
+static inline FcSite fc_frame_site(const FcFrame *frame, const FcYaml *at)
 {
-    return fc_place_of(at, frame->place);
+    return fc_site_of(at, frame->place);
 }
 
 /* build_task.c */
 
 /* The frame inside a task, block, role or play, with what its keywords pass on. */
-FcFrame fc_frame_within(FcBuilder *builder, const FcFrame *outer, const FcTask *task,
+FcFrame fc_frame_within(FcGraphBuilder *builder, const FcFrame *outer, const FcTask *task,
                         const FcKeywords *keywords);
-void fc_frame_suppose(FcBuilder *builder, FcFrame *frame, FcPremise premise);
+void fc_frame_suppose(FcGraphBuilder *builder, FcFrame *frame, FcPremise premise);
 
 /* Evaluates the frame's conditions. With `are_fixed`, the frame keeps those values. */
-FcGuards fc_build_guards(FcBuilder *builder, FcFrame *frame, bool are_fixed);
+FcGuards fc_build_guards(FcGraphBuilder *builder, FcFrame *frame, bool are_fixed);
 
 /* Defines each name of a mapping, or of a list of them. They are bound, unless `defined` is there
  * to take them. */
-void fc_build_variables(FcBuilder *builder, FcPlace map, FcLevel level, FcGuards guards,
+void fc_build_variables(FcGraphBuilder *builder, FcSite map, FcLevel level, FcGuards guards,
                         GPtrArray *defined);
-void fc_build_tasks(FcBuilder *builder, const FcFrame *frame, FcTasks tasks);
+void fc_build_tasks(FcGraphBuilder *builder, const FcFrame *frame, FcTasks tasks);
 
 /* build_include.c */
 
 /* Marks a file as reached, and makes the frame inside it. False, with a diagnostic, for a cycle or
  * too deep an include. */
-bool fc_frame_enter(FcBuilder *builder, const FcFrame *outer, FcFile *file, FcFrame *inner);
+bool fc_frame_enter(FcGraphBuilder *builder, const FcFrame *outer, FcFile *file, FcFrame *inner);
 
 /* Runs a file of tasks or of plays. */
-bool fc_build_file(FcBuilder *builder, const FcFrame *outer, FcFile *file);
-void fc_build_vars_file(FcBuilder *builder, const FcFrame *outer, const FcEntry *entry,
+bool fc_build_file(FcGraphBuilder *builder, const FcFrame *outer, FcFile *file);
+void fc_build_vars_file(FcGraphBuilder *builder, const FcFrame *outer, const FcEntry *entry,
                         FcLevel level, GPtrArray *defined);
 
 /* Follows a name in `vars_files` or `include_vars`. False if it leads to no file. */
-bool fc_follow_vars(FcBuilder *builder, const FcFrame *frame, const FcYaml *name);
+bool fc_follow_vars(FcGraphBuilder *builder, const FcFrame *frame, const FcYaml *name);
 
 /* Follows the frame's include, of any kind. False if it leads nowhere. */
-bool fc_follow_include(FcBuilder *builder, FcFrame *frame);
+bool fc_follow_include(FcGraphBuilder *builder, FcFrame *frame);
 
 /* Follows `tasks_from` or `handlers_from` into that part of the frame's role. */
-bool fc_follow_in_role(FcBuilder *builder, const FcFrame *frame, const FcYaml *name,
+bool fc_follow_in_role(FcGraphBuilder *builder, const FcFrame *frame, const FcYaml *name,
                        const char *part);
 
 /* build_role.c */
 
 /* The roles that the frame's include or role entry names. */
-GPtrArray *fc_find_roles(FcBuilder *builder, const FcFrame *frame);
-void fc_bind_role_variables(FcBuilder *builder, const FcFrame *frame, FcRole *role);
-bool fc_build_role(FcBuilder *builder, const FcFrame *outer, FcRole *role);
+GPtrArray *fc_find_roles(FcGraphBuilder *builder, const FcFrame *frame);
+void fc_bind_role_variables(FcGraphBuilder *builder, const FcFrame *frame, FcRole *role);
+bool fc_build_role(FcGraphBuilder *builder, const FcFrame *outer, FcRole *role);
 
 /* build_play.c */
 
-void fc_build_play(FcBuilder *builder, const FcFrame *outer, const FcTask *play);
+void fc_build_play(FcGraphBuilder *builder, const FcFrame *outer, const FcTask *play);
 
 /* Links the play's tasks to its handlers, and forgets both and its roles. */
-void fc_end_play(FcBuilder *builder);
-void fc_note_handler(FcBuilder *builder, const FcFrame *frame, int node);
+void fc_end_play(FcGraphBuilder *builder);
+void fc_note_handler(FcGraphBuilder *builder, const FcFrame *frame, int node);

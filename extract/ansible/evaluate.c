@@ -11,7 +11,7 @@ typedef struct {
     int node, value;
 } Recipe;
 
-static FcResult evaluate(FcEvaluator *evaluator, FcPlace value, FcDefinition *reader);
+static FcResult evaluate(FcEvaluator *evaluator, FcSite value, FcDefinition *reader);
 
 static guint hash_recipe(const void *key)
 {
@@ -53,8 +53,8 @@ static Recipe *take_recipe(FcEvaluator *evaluator, const char *text, const void 
                      identity,
                      &g_array_index(evaluator->inputs, int, base),
                      evaluator->inputs->len - base,
-                     FC_NONE,
-                     FC_NONE};
+                     FC_NIL,
+                     FC_NIL};
     Recipe *recipe = g_hash_table_lookup(evaluator->made, &wanted);
 
     if (!recipe) {
@@ -87,13 +87,13 @@ static int variable_with_value(FcEvaluator *evaluator, FcDefinition *definition,
 
     g_array_append_val(evaluator->inputs, value);
     Recipe *recipe = take_recipe(evaluator, NULL, definition, evaluator->inputs->len - 1);
-    if (recipe->node != FC_NONE)
+    if (recipe->node != FC_NIL)
         return recipe->node;
 
     recipe->node = definition->node;
     if (definition->n_values > 0) {
         FcNode copy = *fc_graph_node(graph, definition->node);
-        copy.last_input = FC_NONE;
+        copy.last_input = FC_NIL;
         copy.value_version = definition->n_values;
         recipe->node = fc_graph_add_node(graph, FC_NODE_VARIABLE, copy.place);
         *fc_graph_node(graph, recipe->node) = copy;
@@ -108,7 +108,7 @@ static bool can_expand(FcEvaluator *evaluator, const FcDefinition *definition)
 {
     FcGraph *graph = evaluator->graph;
     const char *name = fc_graph_node(graph, definition->node)->name;
-    FcPlace value = definition->value;
+    FcSite value = definition->value;
 
     if (definition->is_being_evaluated)
         fc_layout_diagnose(graph->layout, value.file, value.at->line,
@@ -160,12 +160,12 @@ static void read_name(FcEvaluator *evaluator, const char *name, FcDefinition *re
     g_ptr_array_set_size(evaluator->found, (int)base);
 }
 
-static FcResult evaluate_template(FcEvaluator *evaluator, FcPlace value, FcDefinition *reader)
+static FcResult evaluate_template(FcEvaluator *evaluator, FcSite value, FcDefinition *reader)
 {
     static const char bare = 0; /* its address sets a condition apart from a template */
     FcGraph *graph = evaluator->graph;
     const FcTemplate *template = value.at->template;
-    FcResult result = {FC_NONE, template->n_impurities > 0, template->volatility != NULL};
+    FcResult result = {FC_NIL, template->n_impurities > 0, template->volatility != NULL};
     unsigned base = evaluator->inputs->len;
 
     if (template->error)
@@ -178,13 +178,13 @@ static FcResult evaluate_template(FcEvaluator *evaluator, FcPlace value, FcDefin
 
     Recipe *recipe =
         take_recipe(evaluator, template->text, template->is_condition ? &bare : NULL, base);
-    if (recipe->node == FC_NONE) {
+    if (recipe->node == FC_NIL) {
         recipe->node = fc_graph_add_node(graph, FC_NODE_EXPRESSION, value);
         for (size_t i = 0; i < recipe->n_inputs; i++)
             fc_graph_add_edge(graph, FC_EDGE_INPUT, recipe->inputs[i], recipe->node, NULL);
     }
-    if (recipe->value == FC_NONE || template->n_impurities > 0) {
-        recipe->value = fc_graph_add_node(graph, FC_NODE_VALUE, (FcPlace){0});
+    if (recipe->value == FC_NIL || template->n_impurities > 0) {
+        recipe->value = fc_graph_add_node(graph, FC_NODE_VALUE, (FcSite){0});
         fc_graph_add_edge(graph, FC_EDGE_DEF, recipe->node, recipe->value, NULL);
     }
     result.node = recipe->value;
@@ -192,7 +192,7 @@ static FcResult evaluate_template(FcEvaluator *evaluator, FcPlace value, FcDefin
 }
 
 /* `templated` has the nodes of the children that hold templates. */
-static int add_composite(FcEvaluator *evaluator, FcPlace value, const int *templated)
+static int add_composite(FcEvaluator *evaluator, FcSite value, const int *templated)
 {
     FcGraph *graph = evaluator->graph;
     int node = fc_graph_add_node(graph, FC_NODE_COMPOSITE, value);
@@ -201,7 +201,7 @@ static int add_composite(FcEvaluator *evaluator, FcPlace value, const int *templ
         const FcYaml *child = fc_yaml_child(value.at, i);
         int element = templated && child->has_template
                           ? *templated++
-                          : evaluate(evaluator, fc_place_of(child, value), NULL).node;
+                          : evaluate(evaluator, fc_site_of(child, value), NULL).node;
         fc_graph_add_edge(graph, FC_EDGE_COMPOSITION, element, node,
                           value.at->type == FC_YAML_MAP ? fc_yaml_key(value.at, i)->text
                                                         : fc_graph_index_text(graph, i));
@@ -209,26 +209,26 @@ static int add_composite(FcEvaluator *evaluator, FcPlace value, const int *templ
     return node;
 }
 
-static FcResult evaluate_composite(FcEvaluator *evaluator, FcPlace value, FcDefinition *reader)
+static FcResult evaluate_composite(FcEvaluator *evaluator, FcSite value, FcDefinition *reader)
 {
-    FcResult result = {.node = FC_NONE};
+    FcResult result = {.node = FC_NIL};
     unsigned base = evaluator->inputs->len;
 
     for (size_t i = 0; i < value.at->n; i++) {
         const FcYaml *child = fc_yaml_child(value.at, i);
         if (child->has_template)
-            push_input(evaluator, evaluate(evaluator, fc_place_of(child, value), reader), &result);
+            push_input(evaluator, evaluate(evaluator, fc_site_of(child, value), reader), &result);
     }
     /* Two files with the same content share their YAML, and must not share their nodes. */
     Recipe *recipe = take_recipe(evaluator, NULL, value.at, base);
-    if (recipe->node == FC_NONE ||
+    if (recipe->node == FC_NIL ||
         fc_graph_node(evaluator->graph, recipe->node)->place.file != value.file)
         recipe->node = add_composite(evaluator, value, recipe->inputs);
     result.node = recipe->node;
     return result;
 }
 
-static FcResult evaluate(FcEvaluator *evaluator, FcPlace value, FcDefinition *reader)
+static FcResult evaluate(FcEvaluator *evaluator, FcSite value, FcDefinition *reader)
 {
     bool is_scalar = fc_yaml_is_scalar(value.at);
     FcResult result = {0};
@@ -249,17 +249,17 @@ static FcResult evaluate(FcEvaluator *evaluator, FcPlace value, FcDefinition *re
     return result;
 }
 
-FcResult fc_evaluate(FcEvaluator *evaluator, FcPlace value)
+FcResult fc_evaluate(FcEvaluator *evaluator, FcSite value)
 {
     evaluator->evaluation++;
     return evaluate(evaluator, value, NULL);
 }
 
 FcDefinition *fc_define(FcEvaluator *evaluator, const char *name, const FcYaml *name_at,
-                        FcPlace value, FcLevel level, FcGuards guards)
+                        FcSite value, FcLevel level, FcGuards guards)
 {
     FcDefinition *definition =
-        fc_scope_declare(evaluator->scope, name, fc_place_of(name_at, value), level);
+        fc_scope_declare(evaluator->scope, name, fc_site_of(name_at, value), level);
 
     definition->value = value;
     definition->guards = guards;

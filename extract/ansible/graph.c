@@ -46,14 +46,14 @@ const char *fc_graph_index_text(FcGraph *graph, size_t index)
     return graph->indexes->pdata[index];
 }
 
-int fc_graph_add_node(FcGraph *graph, FcNodeKind kind, FcPlace place)
+int fc_graph_add_node(FcGraph *graph, FcNodeKind kind, FcSite place)
 {
-    FcNode node = {kind, FC_NONE, FC_NONE, .place = place};
+    FcNode node = {kind, FC_NIL, FC_NIL, .place = place};
     int number = (int)graph->nodes->len;
 
     if (kind == FC_NODE_TASK) {
         node.rank = (int)graph->task_nodes->len;
-        node.last_notified = FC_NONE;
+        node.last_notified = FC_NIL;
         g_array_append_val(graph->task_nodes, number);
     }
     g_array_append_val(graph->nodes, node);
@@ -70,4 +70,15 @@ void fc_graph_add_edge(FcGraph *graph, FcEdgeKind kind, int from, int to, const 
     *last = (int)graph->edges->len;
     g_array_append_val(graph->edges, edge);
     graph->work++;
+}
+
+size_t fc_graph_count_order_edges(const FcGraph *graph, const GArray *ranks, int key)
+{
+    size_t n = 0;
+
+    for (size_t i = 0; i < ranks->len; i++) {
+        const FcNode *node = fc_graph_task(graph, g_array_index(ranks, int, i));
+        n += fc_ranges_count(node->predecessors, ranks, key) + (node->task->loop != NULL);
+    }
+    return n;
 }

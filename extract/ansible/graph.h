@@ -4,7 +4,7 @@
 #include "extract/ansible/layout.h"
 #include "extract/ansible/ranges.h"
 
-enum { FC_NONE = -1 };
+enum { FC_NIL = -1 };
 
 /* Ansible's precedence: the higher wins. */
 typedef enum {
@@ -50,25 +50,25 @@ typedef enum {
 } FcEdgeKind;
 
 /* An include, and the includes that led to it. */
-typedef struct FcOrigin FcOrigin;
-struct FcOrigin {
+typedef struct FcInclusion FcInclusion;
+struct FcInclusion {
     const FcFile *file;
     int line;
-    const FcOrigin *outer;
+    const FcInclusion *outer;
 };
 
 /* A value, and where it is written. */
 typedef struct {
     const FcYaml *at; /* NULL for what Ansible itself provides */
     FcFile *file;
-    const FcOrigin *origin;
-} FcPlace;
+    const FcInclusion *origin;
+} FcSite;
 
 typedef struct {
     FcNodeKind kind;
     int last_input; /* the data edges into it are chained from here */
-    int owner;      /* the written task whose slice starts from it, or FC_NONE */
-    FcPlace place;  /* of an expression or a literal, `at` is the thing itself */
+    int owner;      /* the written task whose slice starts from it, or FC_NIL */
+    FcSite place;   /* of an expression or a literal, `at` is the thing itself */
     union {
         struct {
             const FcTask *task;
@@ -87,7 +87,7 @@ typedef struct {
 typedef struct {
     FcEdgeKind kind;
     int from, to;
-    int previous;      /* in its chain, or FC_NONE */
+    int previous;      /* in its chain, or FC_NIL */
     const char *label; /* a keyword, a key or index, or the lookup of a loop; or NULL */
 } FcEdge;
 
@@ -132,7 +132,7 @@ static inline const FcNode *fc_graph_task(const FcGraph *graph, int rank)
 
 static inline const FcEdge *fc_graph_edge(const FcGraph *graph, int edge)
 {
-    return edge == FC_NONE ? NULL : &g_array_index(graph->edges, FcEdge, (size_t)edge);
+    return edge == FC_NIL ? NULL : &g_array_index(graph->edges, FcEdge, (size_t)edge);
 }
 
 #define fc_for_each_edge(edge, graph, last)                                                        \
@@ -145,17 +145,21 @@ static inline bool fc_graph_is_spent(const FcGraph *graph)
 }
 
 /* The place of something else in the same file. */
-static inline FcPlace fc_place_of(const FcYaml *at, FcPlace beside)
+static inline FcSite fc_site_of(const FcYaml *at, FcSite beside)
 {
-    return (FcPlace){at, beside.file, beside.origin};
+    return (FcSite){at, beside.file, beside.origin};
 }
 
-/* An array of n + 1 numbers, all FC_NONE. */
+/* An array of n + 1 numbers, all FC_NIL. */
 int *fc_new_links(size_t n);
 
 /* A comparison of nodes or ranks, for sorting. */
 int fc_compare_numbers(const void *first, const void *second);
 
 const char *fc_graph_index_text(FcGraph *graph, size_t index);
-int fc_graph_add_node(FcGraph *graph, FcNodeKind kind, FcPlace place);
+int fc_graph_add_node(FcGraph *graph, FcNodeKind kind, FcSite place);
 void fc_graph_add_edge(FcGraph *graph, FcEdgeKind kind, int from, int to, const char *label);
+
+/* Between the tasks of these sorted ranks, without making them. Calls with one `key`, which is not
+ * 0, must give the same ranks. */
+size_t fc_graph_count_order_edges(const FcGraph *graph, const GArray *ranks, int key);

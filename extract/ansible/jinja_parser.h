@@ -9,13 +9,13 @@ typedef enum {
     FC_TOKEN_STRING,
     FC_TOKEN_NUMBER,
     FC_TOKEN_SIGN,
-} FcTokenKind;
+} FcJinjaToken;
 
 typedef struct {
     FcArena *arena;
     FcTemplate *template;
     FcSpan rest; /* after the token; it ends before a NUL */
-    FcTokenKind kind;
+    FcJinjaToken kind;
     FcSpan token;
     const char *closer; /* "}}" or "%}", or NULL in a bare condition */
     int n_brackets, depth;

@@ -49,6 +49,24 @@ bool fc_ansible_may_read(const char *path)
            !g_str_equal(name, "README");
 }
 
+char *fc_ansible_top(const char *path)
+{
+    enum { NEAR = 4 }; /* a folder named `tasks` that is further up is someone else's */
+    const char *near = base_name(path);
+
+    for (int n_slashes = 0; near > path && (near[-1] != '/' || ++n_slashes <= NEAR);)
+        near--;
+    FcSpan part =
+        nearest_folder(near, "tasks handlers defaults vars meta group_vars host_vars playbooks");
+    char *top =
+        fc_span_copy((FcSpan){path, fc_span_length(part) > 0 ? part.start : base_name(path)});
+    g_autofree char *above = g_strdup(top);
+
+    if (fc_span_length(part) > 0 && fc_folder_go_up(above) && g_str_has_suffix(above, "/roles/"))
+        top[strlen(above) - strlen("roles/")] = '\0';
+    return top;
+}
+
 static void add_role(FcLayout *layout, FcSpan folder)
 {
     g_autofree char *key = fc_span_copy(folder);

@@ -47,6 +47,10 @@ typedef struct {
 /* By its name alone: could this file be Ansible's? */
 bool fc_ansible_may_read(const char *path);
 
+/* The folder of the project around a file, from its absolute path: above its role, and above
+ * `roles` or `playbooks`. It ends with a slash. */
+char *fc_ansible_top(const char *path);
+
 /* Reads the tree's Ansible files, on all threads. */
 FcLayout *fc_layout_new(FcLibrary *library, const FcTree *tree, FcProgress progress);
 void fc_layout_free(FcLayout *layout);

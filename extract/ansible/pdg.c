@@ -11,7 +11,7 @@ typedef struct {
     const FcRoots *roots;
     const FcSliceSize *sizes;
     FcGraphMetrics *metrics;
-    int *holder;    /* by node: the one task of this file whose slice has it, SHARED or FC_NONE */
+    int *holder;    /* by node: the one task of this file whose slice has it, SHARED or FC_NIL */
     int *read_by;   /* by node: the last task that reached it directly, from 1 */
     int *paired_by; /* by written task: the last that read its output directly, from 1 */
     GArray *members, *pending, *ranks;
@@ -40,9 +40,9 @@ static void join_slice(Meter *meter, int task)
         int node = pop(meter->pending), *holder = &meter->holder[node];
         if (*holder == task || *holder == SHARED)
             continue;
-        if (*holder == FC_NONE)
+        if (*holder == FC_NIL)
             g_array_append_val(meter->members, node);
-        *holder = *holder == FC_NONE ? task : SHARED;
+        *holder = *holder == FC_NIL ? task : SHARED;
         fc_for_each_edge (edge, meter->graph, fc_graph_node(meter->graph, node)->last_input)
             g_array_append_val(meter->pending, edge->from);
     }
@@ -61,7 +61,7 @@ static void count_direct_reads(Meter *meter, int task, const FcFile *file)
         if (node->kind != FC_NODE_VARIABLE || node->owner == task) {
             fc_for_each_edge (edge, meter->graph, node->last_input)
                 g_array_append_val(meter->pending, edge->from);
-        } else if (node->owner != FC_NONE && node->place.file != file &&
+        } else if (node->owner != FC_NIL && node->place.file != file &&
                    meter->paired_by[node->owner] != task + 1) {
             meter->paired_by[node->owner] = task + 1;
             meter->metrics[file->index].values[FC_DIRECT_FAN_OUT]++;
@@ -80,7 +80,7 @@ static void count_inputs_and_outputs(const Meter *meter, int task, double *value
         /* An output is among the slice's globals, and only a name of set_fact is an input too. */
         values[FC_GLOBAL_INPUT] -=
             root->kind == FC_NODE_VARIABLE &&
-            (written->kind != FC_TASK_SET_FACT || root->last_input == FC_NONE);
+            (written->kind != FC_TASK_SET_FACT || root->last_input == FC_NIL);
         fc_for_each_edge (edge, meter->graph, root->last_input)
             values[FC_GLOBAL_INPUT] +=
                 edge->kind == FC_EDGE_KEYWORD || edge->kind == FC_EDGE_ARGUMENT;
@@ -98,17 +98,14 @@ static size_t count_edges(Meter *meter, int key)
         const FcNode *node = fc_graph_node(graph, g_array_index(meter->members, int, i));
         fc_for_each_edge (edge, graph, node->last_input)
             n++;
-        if (node->kind == FC_NODE_TASK)
-            g_array_append_val(meter->ranks, node->rank);
+        if (node->kind != FC_NODE_TASK)
+            continue;
+        g_array_append_val(meter->ranks, node->rank);
+        fc_for_each_edge (edge, graph, node->last_notified)
+            n += meter->holder[edge->to] != FC_NIL;
     }
     g_array_sort(meter->ranks, fc_compare_numbers);
-    for (size_t i = 0; i < meter->ranks->len; i++) {
-        const FcNode *task = fc_graph_task(graph, g_array_index(meter->ranks, int, i));
-        n += fc_ranges_count(task->predecessors, meter->ranks, key) + (task->task->loop != NULL);
-        fc_for_each_edge (edge, graph, task->last_notified)
-            n += meter->holder[edge->to] != FC_NONE;
-    }
-    return n;
+    return n + fc_graph_count_order_edges(graph, meter->ranks, key);
 }
 
 static double ratio(double part, double whole)
@@ -124,7 +121,7 @@ static void measure_union(Meter *meter, const FcFile *file, double *values)
     for (size_t i = 0; i < meter->members->len; i++) {
         int *holder = &meter->holder[g_array_index(meter->members, int, i)];
         values[FC_LACK_OF_COHESION] += *holder == SHARED;
-        *holder = FC_NONE;
+        *holder = FC_NIL;
     }
     g_array_set_size(meter->members, 0);
 }

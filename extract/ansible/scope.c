@@ -48,7 +48,7 @@ static FcSymbol *symbol_of(FcScope *scope, const char *name)
 
     if (!symbol) {
         symbol = fc_arena_new(&scope->graph->arena, FcSymbol, 1);
-        *symbol = (FcSymbol){name, scope->graph->n_names++, .outsider = FC_NONE};
+        *symbol = (FcSymbol){name, scope->graph->n_names++, .outsider = FC_NIL};
         g_hash_table_insert(scope->symbols, (void *)name, symbol);
     }
     return symbol;
@@ -59,7 +59,7 @@ static const Binding *binding_at(const FcScope *scope, int level, unsigned place
     return place == 0 ? NULL : &g_array_index(scope->bindings[level], Binding, place - 1);
 }
 
-static int add_variable(FcScope *scope, FcSymbol *symbol, FcPlace place, FcLevel level)
+static int add_variable(FcScope *scope, FcSymbol *symbol, FcSite place, FcLevel level)
 {
     int number = fc_graph_add_node(scope->graph, FC_NODE_VARIABLE, place);
     FcNode *node = fc_graph_node(scope->graph, number);
@@ -72,7 +72,7 @@ static int add_variable(FcScope *scope, FcSymbol *symbol, FcPlace place, FcLevel
     return number;
 }
 
-FcDefinition *fc_scope_declare(FcScope *scope, const char *name, FcPlace place, FcLevel level)
+FcDefinition *fc_scope_declare(FcScope *scope, const char *name, FcSite place, FcLevel level)
 {
     FcDefinition *definition = fc_arena_new(&scope->graph->arena, FcDefinition, 1);
 
@@ -154,7 +154,7 @@ static bool find_at_level(FcScope *scope, const FcSymbol *symbol, int level, GPt
          binding = binding_at(scope, level, binding->hidden)) {
         bool is_chosen = !binding->choice || binding->choice->branch == binding->branch;
         scope->graph->work++;
-        if (!is_chosen && binding->choice->branch != FC_NONE)
+        if (!is_chosen && binding->choice->branch != FC_NIL)
             continue; /* a branch does not see the ones before it */
         g_ptr_array_add(found, binding->definition);
         for (const Binding *other = binding;
@@ -183,8 +183,8 @@ int fc_scope_outsider(FcScope *scope, const char *name)
 {
     FcSymbol *symbol = symbol_of(scope, name);
 
-    if (symbol->outsider == FC_NONE)
-        symbol->outsider = add_variable(scope, symbol, (FcPlace){0},
+    if (symbol->outsider == FC_NIL)
+        symbol->outsider = add_variable(scope, symbol, (FcSite){0},
                                         fc_is_magic_variable(name)           ? FC_LEVEL_MAGIC
                                         : g_str_has_prefix(name, "ansible_") ? FC_LEVEL_FACT
                                                                              : FC_LEVEL_UNDEFINED);

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     FcSymbol *symbol;
-    FcPlace value; /* as it is written; for a loop variable, the whole loop. `at` may be NULL */
+    FcSite value; /* as it is written; for a loop variable, the whole loop. `at` may be NULL */
     FcGuards guards;
     int node;         /* its first Variable */
     int n_values;     /* how many Variables have been given a value */
@@ -29,7 +29,7 @@ typedef struct {
 
 /* Files of which only one is included. */
 typedef struct {
-    int branch; /* the one being built, or FC_NONE once all are */
+    int branch; /* the one being built, or FC_NIL once all are */
 } FcChoice;
 
 typedef struct {
@@ -48,7 +48,7 @@ FcScope fc_scope_new(FcGraph *graph);
 void fc_scope_clear(FcScope *scope);
 
 /* Adds a Variable with the name's next version, and no value yet. It is not bound. */
-FcDefinition *fc_scope_declare(FcScope *scope, const char *name, FcPlace place, FcLevel level);
+FcDefinition *fc_scope_declare(FcScope *scope, const char *name, FcSite place, FcLevel level);
 
 /* Makes it the latest at its level. One that is not certain hides nothing. */
 void fc_scope_bind(FcScope *scope, FcDefinition *definition, bool is_certain);
@@ -58,7 +58,7 @@ FcScopeMark fc_scope_mark(const FcScope *scope);
 /* Undoes the bindings made since the mark, at each level from `lowest` to `highest`. */
 void fc_scope_leave(FcScope *scope, const FcScopeMark *mark, FcLevel lowest, FcLevel highest);
 
-/* Moves a choice that began at the mark on to another branch, or to FC_NONE. */
+/* Moves a choice that began at the mark on to another branch, or to FC_NIL. */
 void fc_scope_turn(FcScope *scope, FcChoice *choice, int branch, const FcScopeMark *mark);
 
 /* Appends the definitions that the name may have here: most often one, and none if it is unbound.

@@ -61,11 +61,11 @@ static bool find_fitting(FcGraph *graph, const char *folder, const char *pattern
     return is_found;
 }
 
-static FcOutcome find_pattern(FcGraph *graph, const char *pattern, const GPtrArray *folders,
-                              GArray *matches, GHashTable *seen)
+static FcSearchResult find_pattern(FcGraph *graph, const char *pattern, const GPtrArray *folders,
+                                   GArray *matches, GHashTable *seen)
 {
     bool is_computed = strpbrk(pattern, FC_WILDCARDS);
-    FcOutcome outcome = is_computed ? FC_NOT_KNOWN : FC_MISSING;
+    FcSearchResult outcome = is_computed ? FC_NOT_KNOWN : FC_MISSING;
 
     if (pattern[strspn(pattern, "\1/")] == '\0')
         return FC_NOT_KNOWN;
@@ -88,11 +88,11 @@ static FcOutcome find_pattern(FcGraph *graph, const char *pattern, const GPtrArr
     return outcome;
 }
 
-FcOutcome fc_search_files(FcGraph *graph, const FcPatterns *patterns, const GPtrArray *folders,
-                          GArray *matches)
+FcSearchResult fc_search_files(FcGraph *graph, const FcPatterns *patterns, const GPtrArray *folders,
+                               GArray *matches)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    FcOutcome outcome = FC_NOT_KNOWN;
+    FcSearchResult outcome = FC_NOT_KNOWN;
 
     for (size_t i = 0; i < patterns->texts->len && !fc_graph_is_spent(graph); i++) {
         const char *pattern = patterns->texts->pdata[i];

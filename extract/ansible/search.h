@@ -14,11 +14,11 @@ typedef enum {
     FC_NOT_KNOWN, /* the name is computed, and nothing fits it */
     FC_MISSING,
     FC_OUTSIDE, /* it leads out of the project */
-} FcOutcome;
+} FcSearchResult;
 
 /* Appends an FcMatch for each file that fits a pattern, in the first of `folders` that has any. */
-FcOutcome fc_search_files(FcGraph *graph, const FcPatterns *patterns, const GPtrArray *folders,
-                          GArray *matches);
+FcSearchResult fc_search_files(FcGraph *graph, const FcPatterns *patterns, const GPtrArray *folders,
+                               GArray *matches);
 
 /* Appends the entries that Ansible loads for `stem`: the file with one of its usual extensions or
  * none, or else, with `takes_folder`, each file in the folder of that name. */

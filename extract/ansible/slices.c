@@ -34,13 +34,13 @@ FcRoots fc_roots_of(const FcGraph *graph)
     FcRoots roots = {NULL, g_new0(size_t, n + 2)};
 
     for (int node = 0; node < (int)graph->nodes->len; node++)
-        if (fc_graph_node(graph, node)->owner != FC_NONE)
+        if (fc_graph_node(graph, node)->owner != FC_NIL)
             roots.starts[fc_graph_node(graph, node)->owner + 2]++;
     for (size_t i = 2; i < n + 2; i++)
         roots.starts[i] += roots.starts[i - 1];
     roots.nodes = g_new(int, roots.starts[n + 1] + 1);
     for (int node = 0; node < (int)graph->nodes->len; node++)
-        if (fc_graph_node(graph, node)->owner != FC_NONE)
+        if (fc_graph_node(graph, node)->owner != FC_NIL)
             roots.nodes[roots.starts[fc_graph_node(graph, node)->owner + 1]++] = node;
     return roots;
 }
@@ -100,16 +100,16 @@ static void plant(Walk *walk)
 
     is_linked[top] = true;
     for (int task = 0; task < (int)walk->graph->written->len; task++) {
-        int node = FC_NONE;
+        int node = FC_NIL;
         for (size_t i = walk->roots->starts[task]; i < walk->roots->starts[task + 1]; i++)
-            if (node == FC_NONE || walk->depth[walk->roots->nodes[i]] > walk->depth[node])
+            if (node == FC_NIL || walk->depth[walk->roots->nodes[i]] > walk->depth[node])
                 node = walk->roots->nodes[i];
-        if (node == FC_NONE || file_of(walk, task)->is_cut)
+        if (node == FC_NIL || file_of(walk, task)->is_cut)
             continue;
         walk->next_task[task] = walk->first_task[node];
         walk->first_task[node] = task;
         for (; !is_linked[node]; node = walk->parent[node]) {
-            walk->parent[node] = walk->parent[node] == FC_NONE ? top : walk->parent[node];
+            walk->parent[node] = walk->parent[node] == FC_NIL ? top : walk->parent[node];
             walk->next_sibling[node] = walk->first_child[walk->parent[node]];
             walk->first_child[walk->parent[node]] = node;
             is_linked[node] = true;
@@ -132,7 +132,7 @@ static void count_variable(Walk *walk, const FcNode *variable, int step)
     walk->n_names += (size_t)((*n_named + step > 0) - (*n_named > 0));
     *n_named += step;
     walk->n_globals += (size_t)(is_global(variable) * step);
-    if (variable->owner == FC_NONE)
+    if (variable->owner == FC_NIL)
         return;
     int *n_outputs = &walk->output_counts[variable->owner];
     size_t change = (size_t)((*n_outputs + step > 0) - (*n_outputs > 0));
@@ -211,9 +211,9 @@ static void walk_forest(Walk *walk)
     int top = (int)walk->graph->nodes->len, node = top;
     g_autofree unsigned *lengths = g_new0(unsigned, (size_t)top + 1);
 
-    while (node != top || walk->first_child[top] != FC_NONE) {
+    while (node != top || walk->first_child[top] != FC_NIL) {
         int child = walk->first_child[node];
-        if (child == FC_NONE) {
+        if (child == FC_NIL) {
             unmark_to(walk, lengths[node]);
             node = walk->parent[node];
             continue;
@@ -222,7 +222,7 @@ static void walk_forest(Walk *walk)
         node = child;
         lengths[node] = walk->trail->len;
         mark(walk, node);
-        for (int task = walk->first_task[node]; task != FC_NONE; task = walk->next_task[task])
+        for (int task = walk->first_task[node]; task != FC_NIL; task = walk->next_task[task])
             measure(walk, task);
     }
 }

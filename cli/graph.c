@@ -1,0 +1,73 @@
+#include "cli/ansible.h"
+#include "cli/report/graph_data.h"
+#include "cli/report/graph_picture.h"
+
+enum { MAX_ORDER_EDGES = 10000000 };
+
+static FcGraphFormat format_of(const FcOptions *options)
+{
+    const char *dot = options->output ? strrchr(options->output, '.') : NULL;
+
+    if (options->graph.format != FC_GRAPH_USUAL)
+        return options->graph.format;
+    return dot ? fc_graph_format_named(dot + 1) : FC_GRAPH_USUAL;
+}
+
+static bool write_picture(const FcContext *context, const FcSubgraph *subgraph, bool is_svg,
+                          GError **error)
+{
+    g_autoptr(GString) dot = fc_draw_graph(subgraph, context->options->graph.detail, error);
+    g_autoptr(GString) svg = dot && is_svg ? fc_render_svg(dot, error) : NULL;
+    const GString *picture = is_svg ? svg : dot;
+
+    if (picture)
+        fc_destination_write(context->output->destination, picture);
+    return picture;
+}
+
+static bool run(const FcContext *context, GError **error)
+{
+    FcGraphFormat format = format_of(context->options);
+    g_auto(FcAnalysis) analysis = {0};
+
+    if (!fc_analyse(context, &analysis, error))
+        return false;
+    const FcEntry *entry = fc_tree_find(analysis.tree, analysis.paths->pdata[0]);
+    const FcFile *file = entry ? fc_layout_open(analysis.layout, entry, FC_FILE_TASKS) : NULL;
+    g_auto(FcSubgraph) subgraph = fc_subgraph_of(analysis.graph, file);
+
+    if (context->output->n_records == 0)
+        return true;
+    if (file && subgraph.nodes->len == 0)
+        fc_console_note(
+            context->console,
+            "%s: has no tasks, so its slice is empty\nFor its variables, give the folder.",
+            file->path);
+    if (format == FC_GRAPH_DOT || format == FC_GRAPH_SVG)
+        return write_picture(context, &subgraph, format == FC_GRAPH_SVG, error);
+
+    size_t n_order_edges = fc_graph_count_order_edges(analysis.graph, subgraph.ranks, 1);
+    if (n_order_edges > MAX_ORDER_EDGES)
+        return fc_fail(error, NULL, 0,
+                       "the graph has %zu Order edges, and the limit is %d\nName one role or file.",
+                       n_order_edges, MAX_ORDER_EDGES);
+    if (format == FC_GRAPH_GRAPHML)
+        fc_write_graphml(context->output->destination, &subgraph);
+    else
+        fc_write_graph_json(context->output->destination, &subgraph, analysis.diagnostics);
+    return true;
+}
+
+const FcCommand fc_graph_command = {
+    .name = "graph",
+    .summary = "The dependence graph of an Ansible project, or of one file",
+    .arguments = "PATH",
+    .min_arguments = 1,
+    .max_arguments = 1,
+    .help = "  fixcast graph roles/web -o web.svg\n\n"
+            "A folder gives its whole graph. A file gives its slice: its tasks, and all that they\n"
+            "depend on in the project around it. json and graphml have every node and edge; dot\n"
+            "and svg are pictures, and svg needs Graphviz.",
+    .options = "format:graph detail",
+    .run = run,
+};

@@ -1,0 +1,252 @@
+/* A real role has thousands of nodes, so a picture draws some and folds the rest into the arrows
+ * between them. Of the Order edges, it leaves out those that others imply. */
+#include "cli/report/graph_picture.h"
+
+#include "cli/report/graph_labels.h"
+
+#include <glib/gstdio.h>
+
+enum { MAX_DRAWN = 3000, FEW_VARIABLES = 30 };
+
+typedef struct {
+    const FcSubgraph *subgraph;
+    const FcGraph *graph;
+    FcDetail detail;
+    GString *nodes, *arrows;
+    bool *is_used;
+    int *seen_by;     /* by node: the last drawn node whose inputs led to it, from 1 */
+    int *preceded;    /* by node: the last task that it is known to come before, from 1 */
+    GArray **earlier; /* by node: the tasks from which an Order arrow is drawn to it */
+} Picture;
+
+static bool is_registered(const Picture *picture, const FcNode *variable)
+{
+    const FcEdge *edge = fc_graph_edge(picture->graph, variable->last_input);
+    return edge && fc_graph_node(picture->graph, edge->from)->kind == FC_NODE_TASK;
+}
+
+static bool is_loop_variable(const Picture *picture, const FcNode *variable)
+{
+    const FcEdge *edge = fc_graph_edge(picture->graph, variable->last_input);
+    return edge && edge->kind == FC_EDGE_LOOP_ITEM;
+}
+
+/* A registered variable is the label of an arrow. Ansible's own are named where they are read. */
+static bool is_drawn(const Picture *picture, int number)
+{
+    const FcNode *node = fc_graph_node(picture->graph, number);
+
+    if (node->kind == FC_NODE_TASK || picture->detail == FC_DETAIL_ALL)
+        return true;
+    if (node->kind != FC_NODE_VARIABLE || is_registered(picture, node))
+        return false;
+    return node->owner != FC_NIL ||
+           (picture->detail == FC_DETAIL_VARIABLES && picture->is_used[number] && node->place.at &&
+            !is_loop_variable(picture, node));
+}
+
+static size_t count_drawn(const Picture *picture)
+{
+    size_t n = 0;
+
+    for (size_t id = 0; id < picture->subgraph->nodes->len; id++)
+        n += is_drawn(picture, fc_subgraph_node(picture->subgraph, id));
+    return n;
+}
+
+static void draw_arrow(Picture *picture, int from, int to, const char *look, const char *label)
+{
+    g_string_append_printf(picture->arrows, "  n%d -> n%d [%s", picture->subgraph->ids[from],
+                           picture->subgraph->ids[to], look);
+    if (label) {
+        g_string_append(picture->arrows, " label=<");
+        fc_append_label(picture->arrows, label, 1);
+        g_string_append_c(picture->arrows, '>');
+    }
+    g_string_append(picture->arrows, "];\n");
+}
+
+#define DATA_LOOK "color=\"" FC_DATA_COLOUR "\" fontcolor=\"" FC_DATA_COLOUR "\""
+
+typedef struct {
+    int node;
+    const char *through; /* the variable nearest to it on the way, or NULL */
+} Step;
+
+/* Draws an arrow from each drawn node that this one reads, and lists the variables on the way. */
+static void fold_inputs(Picture *picture, int reader, GPtrArray *reads)
+{
+    g_autoptr(GArray) steps = g_array_new(false, false, sizeof(Step));
+    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
+
+    g_array_append_vals(steps, &(Step){reader, NULL}, 1);
+    picture->seen_by[reader] = reader + 1;
+    for (size_t i = 0; i < steps->len; i++) {
+        Step step = g_array_index(steps, Step, i);
+        fc_for_each_edge (edge, picture->graph,
+                          fc_graph_node(picture->graph, step.node)->last_input) {
+            const FcNode *input = fc_graph_node(picture->graph, edge->from);
+            bool is_variable = input->kind == FC_NODE_VARIABLE && !is_loop_variable(picture, input);
+            if (picture->seen_by[edge->from] == reader + 1)
+                continue;
+            picture->seen_by[edge->from] = reader + 1;
+            if (is_drawn(picture, edge->from)) {
+                draw_arrow(picture, edge->from, reader, DATA_LOOK, step.through);
+                continue;
+            }
+            if (is_variable && !step.through && !is_registered(picture, input) &&
+                g_hash_table_add(named, (void *)input->name))
+                g_ptr_array_insert(reads, 0, (void *)input->name);
+            g_array_append_vals(steps,
+                                &(Step){edge->from, is_variable ? input->name : step.through}, 1);
+        }
+    }
+}
+
+/* Marks the task, and all that the arrows show to come before it, as preceding `later`. */
+static void mark_preceding(Picture *picture, int task, int later)
+{
+    picture->preceded[task] = later + 1;
+    for (size_t i = 0; i < picture->earlier[task]->len; i++)
+        if (picture->preceded[g_array_index(picture->earlier[task], int, i)] != later + 1)
+            mark_preceding(picture, g_array_index(picture->earlier[task], int, i), later);
+}
+
+static void draw_edge(Picture *picture, const FcEdge *edge)
+{
+    bool draws_all = picture->detail == FC_DETAIL_ALL;
+
+    if (edge->kind == FC_EDGE_NOTIFIES) {
+        draw_arrow(picture, edge->from, edge->to, "color=\"#c76a00\" style=dashed", NULL);
+    } else if (edge->kind != FC_EDGE_ORDER && draws_all) {
+        draw_arrow(picture, edge->from, edge->to, DATA_LOOK,
+                   edge->kind == FC_EDGE_WHEN   ? "when"
+                   : edge->kind == FC_EDGE_LOOP ? "loop"
+                                                : edge->label);
+    } else if (edge->kind == FC_EDGE_ORDER &&
+               (draws_all ||
+                (edge->from != edge->to && picture->preceded[edge->from] != edge->to + 1))) {
+        draw_arrow(picture, edge->from, edge->to, "weight=50 penwidth=1.6", NULL);
+        if (draws_all)
+            return;
+        g_array_append_val(picture->earlier[edge->to], edge->from);
+        mark_preceding(picture, edge->from, edge->to);
+    }
+}
+
+/* Each inclusion of a file has a frame round its tasks. Graphviz joins frames of one name. */
+static void draw_node(Picture *picture, int number, GHashTable *frames)
+{
+    const FcNode *node = fc_graph_node(picture->graph, number);
+    bool is_framed = node->kind == FC_NODE_TASK || node->owner != FC_NIL;
+    g_autoptr(GPtrArray) reads = g_ptr_array_new();
+    GString *out = picture->nodes;
+
+    if (picture->detail != FC_DETAIL_ALL)
+        fold_inputs(picture, number, reads);
+    g_string_append(out, "  ");
+    if (is_framed) {
+        const void *key = node->place.origin ? (const void *)node->place.origin : node->place.file;
+        bool is_new = !g_hash_table_contains(frames, key);
+        if (is_new)
+            g_hash_table_insert(frames, (void *)key, GUINT_TO_POINTER(g_hash_table_size(frames)));
+        g_string_append_printf(out, "subgraph cluster%u { ",
+                               GPOINTER_TO_UINT(g_hash_table_lookup(frames, key)));
+        if (is_new) {
+            g_string_append(out, "label=<");
+            fc_append_label(out, node->place.file->path, 2);
+            g_string_append(out, ">; ");
+        }
+    }
+    g_string_append_printf(out, "n%d [", picture->subgraph->ids[number]);
+    fc_append_look(out, picture->graph, number, reads);
+    g_string_append(out, is_framed ? "]; }\n" : "];\n");
+}
+
+static void draw_all(Picture *picture)
+{
+    g_autoptr(GHashTable) frames = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) edges = g_array_new(false, false, sizeof(FcEdge));
+    g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+
+    for (size_t id = 0; id < picture->subgraph->nodes->len; id++) {
+        int node = fc_subgraph_node(picture->subgraph, id);
+        if (!is_drawn(picture, node))
+            continue;
+        g_ptr_array_add(lists, picture->earlier[node] = g_array_new(false, false, sizeof(int)));
+        draw_node(picture, node, frames);
+        fc_subgraph_edges(picture->subgraph, node, edges);
+        for (size_t i = 0; i < edges->len; i++)
+            draw_edge(picture, &g_array_index(edges, FcEdge, i));
+    }
+}
+
+static void choose_detail(Picture *picture)
+{
+    picture->detail = FC_DETAIL_TASKS;
+    size_t n_tasks = count_drawn(picture);
+    picture->detail = FC_DETAIL_VARIABLES;
+    if (count_drawn(picture) > n_tasks + FEW_VARIABLES)
+        picture->detail = FC_DETAIL_TASKS;
+}
+
+GString *fc_draw_graph(const FcSubgraph *subgraph, FcDetail detail, GError **error)
+{
+    const FcGraph *graph = subgraph->graph;
+    size_t n = graph->nodes->len + 1;
+    g_autoptr(GString) arrows = g_string_new(NULL);
+    g_autofree bool *is_used = g_new0(bool, n);
+    g_autofree int *seen_by = g_new0(int, n), *preceded = g_new0(int, n);
+    g_autofree GArray **earlier = g_new0(GArray *, n);
+    Picture picture = {subgraph,          graph, detail, NULL, arrows, is_used, seen_by, preceded,
+                       .earlier = earlier};
+
+    for (int i = 0; i < (int)graph->edges->len; i++)
+        is_used[fc_graph_edge(graph, i)->from] |=
+            subgraph->ids[fc_graph_edge(graph, i)->to] != FC_NIL;
+    if (detail == FC_DETAIL_USUAL)
+        choose_detail(&picture);
+    if (count_drawn(&picture) > MAX_DRAWN) {
+        fc_fail(error, NULL, 0,
+                "the picture would have %zu nodes, and the limit is %d\n"
+                "Name one role or file, ask for less --detail, or use --format graphml.",
+                count_drawn(&picture), MAX_DRAWN);
+        return NULL;
+    }
+    picture.nodes =
+        g_string_new("digraph ansible {\n"
+                     "  graph [fontname=Helvetica fontsize=13 labeljust=l style=\"filled,rounded\" "
+                     "color=\"#c9ced6\"\n"
+                     "         fillcolor=\"#f4f5f7\" nodesep=0.25 ranksep=0.3 pad=0.2 newrank=true "
+                     "nslimit=10];\n"
+                     "  node [fontname=Helvetica fontsize=12 shape=box color=\"#30363d\" "
+                     "margin=\"0.12,0.06\"];\n"
+                     "  edge [fontname=Helvetica fontsize=10 color=\"#30363d\" arrowsize=0.7];\n");
+    draw_all(&picture);
+    return g_string_append(g_string_append(picture.nodes, arrows->str), "}\n");
+}
+
+GString *fc_render_svg(const GString *dot, GError **error)
+{
+    g_autofree char *path = NULL, *svg = NULL, *complaint = NULL;
+    g_autoptr(GError) cause = NULL;
+    int descriptor = g_file_open_tmp("fixcast-XXXXXX.dot", &path, error), status = 0;
+
+    if (descriptor < 0)
+        return NULL;
+    g_close(descriptor, NULL);
+    bool is_drawn =
+        g_file_set_contents_full(path, dot->str, (gssize)dot->len, G_FILE_SET_CONTENTS_NONE, 0600,
+                                 &cause) &&
+        g_spawn_sync(NULL, (char **)(const char *[]){"dot", "-Tsvg", path, NULL}, NULL,
+                     G_SPAWN_SEARCH_PATH, NULL, NULL, &svg, &complaint, &status, &cause) &&
+        g_spawn_check_wait_status(status, &cause);
+    g_unlink(path);
+    if (is_drawn)
+        return g_string_new(svg);
+    fc_fail(
+        error, NULL, 0,
+        "Graphviz did not draw the picture: %s\nInstall the package graphviz, or use --format dot.",
+        complaint && *complaint ? g_strstrip(complaint) : cause->message);
+    return NULL;
+}
