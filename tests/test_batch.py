@@ -159,3 +159,33 @@ def test_no_seed_is_passed_over_in_silence(fixcast, tmp_path):
 def test_a_seed_past_the_limit_is_not_read(fixcast, tmp_path):
     write_run(tmp_path, no_repair(), "junk\n")
     assert fixcast("batch", tmp_path, "--trials", 1).row["label"] == 0
+
+
+def test_shards_hold_each_row_once_wherever_the_runs_lie(fixcast, tmp_path):
+    for i in range(150):  # several rounds of the walk
+        write_run(tmp_path / f"here/p{i % 7}/bug{i}", no_repair() if i % 3 else late_repair())
+    whole = fixcast("batch", ".", cwd=tmp_path / "here").out.splitlines()
+    shards = [
+        fixcast("batch", ".", "--shard", f"{i}/4", cwd=tmp_path / "here") for i in range(1, 5)
+    ]
+
+    assert len(whole) == 150
+    assert all(20 < len(shard.rows) < 60 for shard in shards)
+    assert sorted(line for shard in shards for line in shard.out.splitlines()) == sorted(whole)
+
+    (tmp_path / "here").rename(tmp_path / "there")
+    write_run(tmp_path / "there/new/bug", no_repair())
+    moved = fixcast("batch", tmp_path / "there", "--shard", "1/4", "--jobs", 1).rows
+    assert [row["id"] for row in moved if row["id"] != "new/bug"] == [
+        row["id"] for row in shards[0].rows
+    ]
+
+
+def test_a_shard_may_be_empty_but_must_exist(fixcast, tmp_path):
+    write_run(tmp_path / "bug", no_repair())
+    assert sorted(len(fixcast("batch", tmp_path, "--shard", f"{i}/2").rows) for i in (1, 2)) == [
+        0,
+        1,
+    ]
+    for shard in ["0/4", "5/4", "1", "1/0", "a/b"]:
+        assert "I from 1 to N" in fixcast("batch", tmp_path, "--shard", shard, status=2).err
