@@ -6,7 +6,7 @@
 
 static int evaluate(FcGraphBuilder *builder, const FcFrame *frame, FcSite value)
 {
-    FcResult result = fc_evaluate(&builder->evaluator, value);
+    FcResult result = fc_evaluate_value(&builder->evaluator, value);
 
     if (result.is_volatile && builder->uses)
         fc_note_uses(&builder->scope,

@@ -249,7 +249,7 @@ static FcResult evaluate(FcEvaluator *evaluator, FcSite value, FcDefinition *rea
     return result;
 }
 
-FcResult fc_evaluate(FcEvaluator *evaluator, FcSite value)
+FcResult fc_evaluate_value(FcEvaluator *evaluator, FcSite value)
 {
     evaluator->evaluation++;
     return evaluate(evaluator, value, NULL);

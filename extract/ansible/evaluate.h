@@ -22,7 +22,7 @@ typedef struct {
 FcEvaluator fc_evaluator_new(FcScope *scope);
 void fc_evaluator_clear(FcEvaluator *evaluator);
 
-FcResult fc_evaluate(FcEvaluator *evaluator, FcSite value);
+FcResult fc_evaluate_value(FcEvaluator *evaluator, FcSite value);
 
 /* A definition whose value waits for a use, unless it is a constant. It is not bound. */
 FcDefinition *fc_define(FcEvaluator *evaluator, const char *name, const FcYaml *name_at,
