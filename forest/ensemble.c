@@ -1,14 +1,17 @@
 #include "forest/ensemble.h"
 
 #include "forest/random.h"
+#include "forest/sieve.h"
 
-enum { BALANCED_FORESTS = 100, TREES_PER_TASK = 10 };
+#include <omp.h>
 
-/* One pass over the trees: growing them, or scoring with them, or both. */
+enum { BALANCED_FORESTS = 100, TREES_PER_TASK = 5, WALKED_ROWS = 1024, SIFTED_NODES_PER_ROW = 4 };
+
+/* Growing the trees, and scoring with each at once. */
 typedef struct {
     const FcEnsemble *ensemble; /* without `trees`, none are kept */
-    const FcRanks *ranks;       /* NULL if they are grown already */
-    const FcMatrix *rows;       /* to score; may have none */
+    const FcRanks *ranks;
+    const FcMatrix *rows; /* to score; may have none */
     FcTreeLimits limits;
 } Pass;
 
@@ -64,56 +67,55 @@ static void draw_balanced(Hand *hand, const FcMatrix *training, uint64_t seed)
 
 static Hand new_hand(const Pass *pass)
 {
-    Hand hand = {.sums = g_new0(uint64_t, pass->rows->n_rows),
-                 .total = g_new0(uint64_t, pass->rows->n_rows)};
-
-    if (pass->ranks) {
-        hand.grower = fc_grower_new(pass->ranks, pass->limits);
-        hand.sample = g_new(uint32_t, pass->ranks->matrix->n_rows);
-        for (; hand.n_sample < pass->ranks->matrix->n_rows; hand.n_sample++)
-            hand.sample[hand.n_sample] = hand.n_sample;
-    }
-    return hand;
+    return (Hand){
+        .grower = fc_grower_new(pass->ranks, pass->limits),
+        .sample = fc_every_row(pass->ranks->matrix),
+        .n_sample = (uint32_t)pass->ranks->matrix->n_rows,
+        .sums = g_new0(uint64_t, pass->rows->n_rows),
+        .total = g_new0(uint64_t, pass->rows->n_rows),
+    };
 }
 
 static void free_hand(Hand *hand)
 {
-    g_clear_pointer(&hand->grower, fc_grower_free);
+    fc_grower_free(hand->grower);
     g_free(hand->sample);
     g_free(hand->sums);
     g_free(hand->total);
 }
 
-static FcTree obtain_tree(const Pass *pass, Hand *hand, size_t index)
+static void grow_tree(const Pass *pass, Hand *hand, size_t index)
 {
     FcTree *kept = pass->ensemble->trees;
-
-    if (kept && !pass->ranks)
-        return kept[index];
     FcTree tree = fc_grow(hand->grower, hand->sample, hand->n_sample,
                           fc_seed_for(pass->ensemble->seed, index));
     if (kept)
         kept[index] =
             (FcTree){tree.n_nodes, g_memdup2(tree.nodes, tree.n_nodes * sizeof *tree.nodes)};
-    return tree;
+    fc_trees_score(&tree, 1, pass->rows, hand->sums);
+}
+
+/* Empties the sums. */
+static void add_to_total(const FcEnsemble *ensemble, uint64_t *sums, uint64_t *total, size_t n_rows)
+{
+    for (size_t row = 0; row < n_rows; row++) {
+        total[row] += ensemble->n_forests > 1 ? 2 * sums[row] > ensemble->n_trees * FC_WHOLE_SHARE
+                                              : sums[row];
+        sums[row] = 0;
+    }
 }
 
 /* Trees `first` up to `end`: a few of a lone forest's, or all of one that votes. */
 static void run_task(const Pass *pass, Hand *hand, size_t first, size_t end)
 {
     const FcEnsemble *ensemble = pass->ensemble;
-    bool votes = ensemble->n_forests > 1;
 
-    if (votes && pass->ranks)
+    if (ensemble->n_forests > 1)
         draw_balanced(hand, pass->ranks->matrix, fc_seed_for(~ensemble->seed, first));
     for (size_t index = first; index < end; index++)
-        fc_tree_score(obtain_tree(pass, hand, index), pass->rows, hand->sums);
+        grow_tree(pass, hand, index);
 
-    for (size_t row = 0; row < pass->rows->n_rows; row++) {
-        hand->total[row] +=
-            votes ? 2 * hand->sums[row] > ensemble->n_trees * FC_WHOLE_SHARE : hand->sums[row];
-        hand->sums[row] = 0;
-    }
+    add_to_total(ensemble, hand->sums, hand->total, pass->rows->n_rows);
 }
 
 /* A tie gets one more vote, drawn from the seed and the row's values. */
@@ -163,13 +165,59 @@ FcEnsemble *fc_ensemble_fit(const FcMatrix *training, FcForestSettings settings)
         fc_ensemble_new(count_forests(training, settings), settings.n_trees, settings.seed);
     g_autoptr(FcRanks) ranks = fc_ranks_new(training);
 
+    fc_ranks_transpose(ranks);
     run_pass(&(Pass){ensemble, ranks, &(FcMatrix){0}, settings.limits}, NULL);
     return ensemble;
 }
 
+/* With a `max_nodes` of 0, it walks. */
+static void predict_tile(const FcEnsemble *ensemble, const FcMatrix *rows, uint32_t max_nodes,
+                         double *probabilities)
+{
+    g_autoptr(FcSieve) sieve = max_nodes > 0 ? fc_sieve_new(rows, max_nodes) : NULL;
+    g_autofree uint64_t *sums = g_new0(uint64_t, rows->n_rows),
+                        *total = g_new0(uint64_t, rows->n_rows);
+
+    for (size_t forest = 0; forest < ensemble->n_forests; forest++) {
+        const FcTree *trees = ensemble->trees + forest * ensemble->n_trees;
+        if (sieve)
+            fc_sieve_score(sieve, trees, ensemble->n_trees, sums);
+        else
+            fc_trees_score(trees, ensemble->n_trees, rows, sums);
+        add_to_total(ensemble, sums, total, rows->n_rows);
+    }
+    for (size_t row = 0; row < rows->n_rows; row++)
+        probabilities[row] =
+            probability_of(ensemble, total[row], fc_matrix_row(rows, row), rows->n_columns);
+}
+
+/* The most nodes in a tree if a sieve pays for these rows, and otherwise 0. */
+static uint32_t size_sieve(const FcEnsemble *ensemble, const FcMatrix *rows)
+{
+    size_t n_trees = (size_t)ensemble->n_forests * ensemble->n_trees, n_nodes = 0;
+    uint32_t most = 0;
+
+    for (size_t i = 0; i < n_trees; i++) {
+        n_nodes += ensemble->trees[i].n_nodes;
+        most = MAX(most, ensemble->trees[i].n_nodes);
+    }
+    bool pays = n_trees >= 2 * rows->n_columns &&
+                n_nodes / n_trees <= SIFTED_NODES_PER_ROW * MIN(rows->n_rows, FC_SIEVE_ROWS);
+    return pays ? most : 0;
+}
+
 void fc_ensemble_predict(const FcEnsemble *ensemble, const FcMatrix *rows, double *probabilities)
 {
-    run_pass(&(Pass){ensemble, NULL, rows, {0}}, probabilities);
+    uint32_t max_nodes = size_sieve(ensemble, rows);
+    size_t n = rows->n_rows, n_threads = omp_in_parallel() ? 1 : (size_t)omp_get_max_threads();
+    size_t round = n_threads * (max_nodes > 0 ? FC_SIEVE_ROWS : WALKED_ROWS);
+    size_t n_tiles = MIN(n, (n + round - 1) / round * n_threads);
+
+#pragma omp parallel for schedule(dynamic) if (n_tiles > 1)
+    for (size_t i = 0; i < n_tiles; i++) {
+        FcMatrix tile = fc_matrix_slice(rows, i * n / n_tiles, (i + 1) * n / n_tiles);
+        predict_tile(ensemble, &tile, max_nodes, probabilities + i * n / n_tiles);
+    }
 }
 
 void fc_ensemble_try(const FcMatrix *training, FcForestSettings settings, const FcMatrix *rows,
@@ -179,6 +227,7 @@ void fc_ensemble_try(const FcMatrix *training, FcForestSettings settings, const 
                            NULL};
     g_autoptr(FcRanks) ranks = fc_ranks_new(training);
 
+    fc_ranks_transpose(ranks);
     run_pass(&(Pass){&ensemble, ranks, rows, settings.limits}, probabilities);
 }
 

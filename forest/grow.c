@@ -29,6 +29,7 @@ typedef struct {
 struct FcGrower {
     const FcRanks *ranks;
     uint32_t n_columns, n_candidates, max_depth;
+    size_t max_by_row; /* a node of up to this many samples reads its ranks row by row */
     uint32_t *columns; /* shuffled as candidates are drawn */
     uint8_t *draws;
     Sample *samples, *spare;
@@ -50,6 +51,7 @@ FcGrower *fc_grower_new(const FcRanks *ranks, FcTreeLimits limits)
         .n_candidates =
             limits.n_candidates > 0 ? limits.n_candidates : g_bit_storage(ranks->matrix->n_columns),
         .max_depth = limits.max_depth > 0 ? limits.max_depth : UINT32_MAX,
+        .max_by_row = ranks->by_row ? FC_CACHE_BYTES / ranks->row_size : 0,
         .columns = g_new(uint32_t, ranks->matrix->n_columns),
         .draws = g_new(uint8_t, n_rows),
         .samples = g_new(Sample, n_rows + 1),
@@ -123,6 +125,25 @@ static Task draw_bootstrap(FcGrower *grower, const uint32_t *rows, uint32_t n, F
     return root;
 }
 
+/* Where a node reads a column's ranks. */
+typedef struct {
+    const uint8_t *first;
+    size_t stride;
+} Source;
+
+FC_ALWAYS_INLINE Source source_of(const FcGrower *grower, const FcRankedColumn *column,
+                                  unsigned width, bool by_row)
+{
+    const FcRanks *ranks = grower->ranks;
+    return by_row ? (Source){ranks->by_row + column->offset, ranks->row_size}
+                  : (Source){column->ranks, width};
+}
+
+FC_ALWAYS_INLINE uint32_t rank_of(Source source, unsigned width, Sample sample)
+{
+    return fc_rank_at(source.first + (sample >> ROW_SHIFT) * source.stride, width, 0);
+}
+
 /* The cuts of one column, tried from left to right. */
 typedef struct {
     const double *n_log_n;
@@ -163,8 +184,8 @@ FC_ALWAYS_INLINE void merge_banks(Tally *counters, uint64_t met)
 /* Up to 64 levels: the bitmap is one register. Neighbouring rows often share a rank, and an
  * addition must wait for the last one to the same counter, so a large node takes turns among
  * several banks of counters. */
-FC_ALWAYS_INLINE void sweep_few_levels(const FcGrower *grower, const uint8_t *ranks,
-                                       const Task *task, Sweep *sweep)
+FC_ALWAYS_INLINE void sweep_few_levels(const FcGrower *grower, Source source, const Task *task,
+                                       Sweep *sweep)
 {
     const Sample *sample = grower->samples + task->first, *end = grower->samples + task->end;
     Tally *restrict counters = sweep->counters;
@@ -174,7 +195,7 @@ FC_ALWAYS_INLINE void sweep_few_levels(const FcGrower *grower, const uint8_t *ra
         for (; end - sample >= BANKS; sample += BANKS) {
 #pragma GCC unroll 4
             for (size_t bank = 0; bank < BANKS; bank++) {
-                uint32_t rank = ranks[sample[bank] >> ROW_SHIFT];
+                uint32_t rank = rank_of(source, 1, sample[bank]);
                 counters[bank * WORD_BITS + rank] += tally_of(sample[bank]);
                 met |= (uint64_t)1 << rank;
             }
@@ -182,7 +203,7 @@ FC_ALWAYS_INLINE void sweep_few_levels(const FcGrower *grower, const uint8_t *ra
         merge_banks(counters, met);
     }
     for (; sample < end; sample++) {
-        uint32_t rank = ranks[*sample >> ROW_SHIFT];
+        uint32_t rank = rank_of(source, 1, *sample);
         counters[rank] += tally_of(*sample);
         met |= (uint64_t)1 << rank;
     }
@@ -190,17 +211,17 @@ FC_ALWAYS_INLINE void sweep_few_levels(const FcGrower *grower, const uint8_t *ra
 }
 
 FC_ALWAYS_INLINE void sweep_many_levels(const FcGrower *grower, const FcRankedColumn *column,
-                                        unsigned width, const Task *task, Sweep *sweep)
+                                        unsigned width, bool by_row, const Task *task, Sweep *sweep)
 {
     const Sample *samples = grower->samples;
-    const void *ranks = column->ranks;
+    Source source = source_of(grower, column, width, by_row);
     Tally *restrict counters = sweep->counters;
     uint64_t *restrict met = grower->met, *restrict met_words = grower->met_words;
     uint32_t n_groups = (column->n_levels - 1) / WORD_BITS / WORD_BITS + 1;
     uint64_t first_group = 0; /* in a register, since most columns need no other */
 
     for (uint32_t i = task->first, end = task->end; i < end; i++) {
-        uint32_t rank = fc_rank_at(ranks, width, samples[i] >> ROW_SHIFT), word = rank / WORD_BITS;
+        uint32_t rank = rank_of(source, width, samples[i]), word = rank / WORD_BITS;
         counters[rank] += tally_of(samples[i]);
         met[word] |= (uint64_t)1 << rank % WORD_BITS;
         if (n_groups == 1)
@@ -222,20 +243,20 @@ FC_ALWAYS_INLINE void sweep_many_levels(const FcGrower *grower, const FcRankedCo
 
 /* Improves `best` if the column can. Returns how many values it has in the node. */
 FC_ALWAYS_INLINE uint32_t try_column(const FcGrower *grower, const Task *task, uint32_t position,
-                                     Split *best)
+                                     bool by_row, Split *best)
 {
     const FcRankedColumn *column = &grower->ranks->columns[position];
     Sweep sweep = {grower->ranks->n_log_n, grower->counters, 0, task->tally,
                    best->impurity,         best->rank,       0};
 
     if (column->n_levels <= WORD_BITS)
-        sweep_few_levels(grower, column->ranks, task, &sweep);
+        sweep_few_levels(grower, source_of(grower, column, 1, by_row), task, &sweep);
     else if (column->width == 1)
-        sweep_many_levels(grower, column, 1, task, &sweep);
+        sweep_many_levels(grower, column, 1, by_row, task, &sweep);
     else if (column->width == 2)
-        sweep_many_levels(grower, column, 2, task, &sweep);
+        sweep_many_levels(grower, column, 2, by_row, task, &sweep);
     else
-        sweep_many_levels(grower, column, 4, task, &sweep);
+        sweep_many_levels(grower, column, 4, by_row, task, &sweep);
 
     uint32_t winner = sweep.impurity < best->impurity ? position : best->column;
     *best = (Split){sweep.impurity, winner, sweep.rank};
@@ -243,7 +264,8 @@ FC_ALWAYS_INLINE uint32_t try_column(const FcGrower *grower, const Task *task, u
 }
 
 /* As in Weka, candidates are drawn past their number until one of them gains something. */
-static bool find_split(FcGrower *grower, Task *task, FcRandom *random, Split *best)
+FC_ALWAYS_INLINE bool find_split(FcGrower *grower, Task *task, FcRandom *random, bool by_row,
+                                 Split *best)
 {
     double rounding = 1e-10 * rows_of(task->tally);
     double unsplit = impurity_of(grower->ranks->n_log_n, task->tally) - rounding;
@@ -254,14 +276,14 @@ static bool find_split(FcGrower *grower, Task *task, FcRandom *random, Split *be
         uint32_t column = fc_random_draw(random, grower->columns, i, grower->n_columns);
         uint64_t bit = column < WORD_BITS ? (uint64_t)1 << column : 0;
         if (!(task->constant & bit))
-            task->constant |= try_column(grower, task, column, best) == 1 ? bit : 0;
+            task->constant |= try_column(grower, task, column, by_row, best) == 1 ? bit : 0;
     }
     return best->impurity < unsplit;
 }
 
 /* Parts the samples, keeping their order, without a branch. Returns the lowest rank on the right.
  */
-FC_ALWAYS_INLINE uint32_t part_samples(const FcGrower *grower, const void *ranks, unsigned width,
+FC_ALWAYS_INLINE uint32_t part_samples(const FcGrower *grower, Source source, unsigned width,
                                        uint32_t cut, Task *left, Task *right)
 {
     Sample *restrict samples = grower->samples, *restrict spare = grower->spare;
@@ -270,7 +292,7 @@ FC_ALWAYS_INLINE uint32_t part_samples(const FcGrower *grower, const void *ranks
 
     for (uint32_t i = left->first, end = right->end; i < end; i++) {
         Sample sample = samples[i];
-        uint32_t rank = fc_rank_at(ranks, width, sample >> ROW_SHIFT), goes_left = rank <= cut;
+        uint32_t rank = rank_of(source, width, sample), goes_left = rank <= cut;
         samples[n_left] = spare[n_right] = sample;
         n_left += goes_left;
         n_right += !goes_left;
@@ -285,13 +307,13 @@ FC_ALWAYS_INLINE uint32_t part_samples(const FcGrower *grower, const void *ranks
 }
 
 /* Returns the threshold: midway between the values on either side of the cut. */
-static float apply_split(const FcGrower *grower, Split split, Task *left, Task *right)
+static float apply_split(const FcGrower *grower, Split split, bool by_row, Task *left, Task *right)
 {
     const FcRankedColumn *column = &grower->ranks->columns[split.column];
-    uint32_t next =
-        column->width == 1   ? part_samples(grower, column->ranks, 1, split.rank, left, right)
-        : column->width == 2 ? part_samples(grower, column->ranks, 2, split.rank, left, right)
-                             : part_samples(grower, column->ranks, 4, split.rank, left, right);
+    Source source = source_of(grower, column, column->width, by_row);
+    uint32_t next = column->width == 1   ? part_samples(grower, source, 1, split.rank, left, right)
+                    : column->width == 2 ? part_samples(grower, source, 2, split.rank, left, right)
+                                         : part_samples(grower, source, 4, split.rank, left, right);
     return fc_threshold_between(column->levels[split.rank], column->levels[next]);
 }
 
@@ -317,12 +339,14 @@ FcTree fc_grow(FcGrower *grower, const uint32_t *rows, uint32_t n_rows, uint64_t
         Task left = tasks[--n_tasks];
         FcTreeNode *node = &grower->nodes[left.node];
         Split split;
-        if (!find_split(grower, &left, &random, &split))
+        bool by_row = left.end - left.first <= grower->max_by_row;
+        if (by_row ? !find_split(grower, &left, &random, true, &split)
+                   : !find_split(grower, &left, &random, false, &split))
             continue;
 
         left.depth++;
         Task right = left;
-        node->threshold = apply_split(grower, split, &left, &right);
+        node->threshold = apply_split(grower, split, by_row, &left, &right);
         node->column = split.column;
         node->left = left.node = n_nodes++;
         right.node = n_nodes++;

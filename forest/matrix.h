@@ -19,6 +19,13 @@ static inline const float *fc_matrix_row(const FcMatrix *matrix, size_t row)
     return matrix->values + row * matrix->n_columns;
 }
 
+/* Rows `first` up to `end`, lent, and without labels. */
+static inline FcMatrix fc_matrix_slice(const FcMatrix *matrix, size_t first, size_t end)
+{
+    return (FcMatrix){end - first, matrix->n_columns, matrix->values + first * matrix->n_columns,
+                      NULL};
+}
+
 static inline float fc_narrow(double value)
 {
     return (float)CLAMP(value, -(double)FLT_MAX, (double)FLT_MAX);

@@ -33,14 +33,14 @@ static uint64_t *sort_by_key(uint64_t *items, uint64_t *spare, size_t n)
     return items;
 }
 
-static void set_rank(const FcRankedColumn *column, size_t row, uint32_t rank)
+static void set_rank(void *ranks, unsigned width, size_t row, uint32_t rank)
 {
-    if (column->width == 1)
-        ((uint8_t *)column->ranks)[row] = (uint8_t)rank;
-    else if (column->width == 2)
-        ((uint16_t *)column->ranks)[row] = (uint16_t)rank;
+    if (width == 1)
+        ((uint8_t *)ranks)[row] = (uint8_t)rank;
+    else if (width == 2)
+        ((uint16_t *)ranks)[row] = (uint16_t)rank;
     else
-        ((uint32_t *)column->ranks)[row] = rank;
+        ((uint32_t *)ranks)[row] = rank;
 }
 
 static FcRankedColumn rank_column(const FcMatrix *matrix, size_t position)
@@ -64,7 +64,7 @@ static FcRankedColumn rank_column(const FcMatrix *matrix, size_t position)
         uint32_t row = (uint32_t)sorted[i];
         if (i == 0 || sorted[i] >> 32 != sorted[i - 1] >> 32)
             column.levels[n_seen++] = fc_matrix_row(matrix, row)[position];
-        set_rank(&column, row, n_seen - 1);
+        set_rank(column.ranks, column.width, row, n_seen - 1);
     }
     return column;
 }
@@ -89,6 +89,31 @@ FcRanks *fc_ranks_new(const FcMatrix *matrix)
     return ranks;
 }
 
+void fc_ranks_transpose(FcRanks *ranks)
+{
+    size_t n_rows = ranks->matrix->n_rows, n_columns = ranks->matrix->n_columns, size = 0;
+
+    for (unsigned width = 4; width > 0; width /= 2) { /* the widest first, to keep each aligned */
+        for (FcRankedColumn *column = ranks->columns; column < ranks->columns + n_columns;
+             column++) {
+            if (column->width == width) {
+                column->offset = size;
+                size += width;
+            }
+        }
+    }
+    ranks->row_size = size = (size + 3) / 4 * 4;
+    if (n_rows * size <= 2 * FC_CACHE_BYTES)
+        return;
+    ranks->by_row = g_malloc_n(n_rows, size);
+#pragma omp parallel for
+    for (size_t first = 0; first < n_rows; first += 64)
+        for (FcRankedColumn *column = ranks->columns; column < ranks->columns + n_columns; column++)
+            for (size_t row = first; row < MIN(first + 64, n_rows); row++)
+                set_rank(ranks->by_row + row * size + column->offset, column->width, 0,
+                         fc_rank_at(column->ranks, column->width, row));
+}
+
 void fc_ranks_free(FcRanks *ranks)
 {
     for (size_t i = 0; i < ranks->matrix->n_columns; i++) {
@@ -96,6 +121,7 @@ void fc_ranks_free(FcRanks *ranks)
         g_free(ranks->columns[i].ranks);
     }
     g_free(ranks->columns);
+    g_free(ranks->by_row);
     g_free(ranks->n_log_n);
     g_free(ranks);
 }

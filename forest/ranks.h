@@ -4,11 +4,14 @@
 
 #include "forest/matrix.h"
 
+#define FC_CACHE_BYTES ((size_t)2 << 20)
+
 typedef struct {
     uint32_t n_levels;
     float *levels;  /* the distinct values, ascending */
     unsigned width; /* bytes in a rank: as few as will do, to stay in the cache */
     void *ranks;    /* one for each row */
+    size_t offset;  /* of its rank in a row of `by_row` */
 } FcRankedColumn;
 
 typedef struct {
@@ -16,12 +19,20 @@ typedef struct {
     FcRankedColumn *columns;
     uint32_t max_levels;
     double *n_log_n; /* for 0 to the number of rows */
+
+    /* The same ranks row by row, or NULL. */
+    uint8_t *by_row;
+    size_t row_size;
 } FcRanks;
 
 /* Borrows the matrix. */
 FcRanks *fc_ranks_new(const FcMatrix *matrix);
 void fc_ranks_free(FcRanks *ranks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcRanks, fc_ranks_free)
+
+/* Adds `by_row` if the ranks are too many for the cache. There, a small node's rows share no cache
+ * line within a column, but fit in the cache whole. */
+void fc_ranks_transpose(FcRanks *ranks);
 
 /* How many of the ascending values are below this one. */
 uint32_t fc_count_below(const float *values, uint32_t n, float value);

@@ -1,33 +1,46 @@
 #include "forest/tree.h"
 
-/* Rows walked side by side, so that one row's loads wait while another's proceed. */
-enum { LANES = 8 };
+/* A tile of rows stays in the cache while several trees score it. */
+enum { TILE_ROWS = 256, STEPS = 4 };
 
 static inline uint32_t follow(const FcTreeNode *node, const float *row)
 {
     return node->left + (row[node->column] > node->threshold);
 }
 
-void fc_tree_score(FcTree tree, const FcMatrix *rows, uint64_t *sums)
+/* All rows take a few steps, and then those that have arrived drop out. No row waits for another,
+ * and there is no branch to guess. */
+static void score_tile(FcTree tree, const FcMatrix *rows, uint64_t *sums)
 {
-    for (size_t first = 0; first < rows->n_rows; first += LANES) {
-        size_t n = MIN(LANES, rows->n_rows - first);
-        const float *values[LANES];
-        uint32_t at[LANES] = {0}, moved = 1;
+    uint32_t at[TILE_ROWS], starts[TILE_ROWS], numbers[TILE_ROWS], leaves[TILE_ROWS];
+    const float *values = rows->values;
 
-        for (size_t lane = 0; lane < LANES; lane++)
-            values[lane] = fc_matrix_row(rows, first + MIN(lane, n - 1));
-        while (moved) {
-            moved = 0;
-#pragma GCC unroll 8
-            for (size_t lane = 0; lane < LANES; lane++) {
-                uint32_t next = follow(&tree.nodes[at[lane]], values[lane]);
-                moved |= next ^ at[lane];
-                at[lane] = next;
-            }
+    for (uint32_t row = 0; row < rows->n_rows; row++) {
+        at[row] = 0;
+        starts[row] = row * (uint32_t)rows->n_columns;
+        numbers[row] = row;
+    }
+    for (size_t n = rows->n_rows, n_left = 0; n > 0; n = n_left, n_left = 0) {
+        for (int step = 0; step < STEPS; step++)
+            for (size_t i = 0; i < n; i++)
+                at[i] = follow(&tree.nodes[at[i]], values + starts[i]);
+        for (size_t i = 0; i < n; i++) {
+            uint32_t node = leaves[numbers[i]] = at[n_left] = at[i];
+            starts[n_left] = starts[i];
+            numbers[n_left] = numbers[i];
+            n_left += tree.nodes[node].left != node;
         }
-        for (size_t lane = 0; lane < n; lane++)
-            sums[first + lane] += (uint32_t)(tree.nodes[at[lane]].share * (float)FC_WHOLE_SHARE);
+    }
+    for (size_t row = 0; row < rows->n_rows; row++)
+        sums[row] += fc_fixed_share(tree.nodes[leaves[row]].share);
+}
+
+void fc_trees_score(const FcTree *trees, size_t n_trees, const FcMatrix *rows, uint64_t *sums)
+{
+    for (size_t first = 0; first < rows->n_rows; first += TILE_ROWS) {
+        FcMatrix tile = fc_matrix_slice(rows, first, MIN(first + TILE_ROWS, rows->n_rows));
+        for (size_t i = 0; i < n_trees; i++)
+            score_tile(trees[i], &tile, sums + first);
     }
 }
 

@@ -22,6 +22,11 @@ typedef struct {
 /* Shares are summed in fixed point, where the order of the trees cannot change the sum. */
 #define FC_WHOLE_SHARE ((uint64_t)1 << 24)
 
+static inline uint32_t fc_fixed_share(float share)
+{
+    return (uint32_t)(share * (float)FC_WHOLE_SHARE);
+}
+
 static inline FcTreeNode fc_leaf(uint32_t position, float share)
 {
     return (FcTreeNode){INFINITY, 0, position, share};
@@ -34,8 +39,8 @@ static inline float fc_threshold_between(float below, float above)
     return middle < above ? middle : below;
 }
 
-/* Adds the share of each row's leaf to `sums`. */
-void fc_tree_score(FcTree tree, const FcMatrix *rows, uint64_t *sums);
+/* Adds the share of each row's leaf in each tree to `sums`. */
+void fc_trees_score(const FcTree *trees, size_t n_trees, const FcMatrix *rows, uint64_t *sums);
 
 /* Adds to each column the change in share at the splits on it along the row's path (Saabas). */
 void fc_tree_explain(FcTree tree, const float *row, double *effects);
