@@ -18,8 +18,6 @@ typedef struct {
 /* One thread's part in a pass. */
 typedef struct {
     FcGrower *grower;
-    uint32_t *sample; /* the rows of the current forest */
-    uint32_t n_sample;
     uint64_t *sums;  /* of shares in the current forest, for each scored row */
     uint64_t *total; /* of shares in a lone forest, or else of votes */
 } Hand;
@@ -48,38 +46,39 @@ static uint32_t count_forests(const FcMatrix *training, FcForestSettings setting
 }
 
 /* The whole minority and as many of the majority, in row order (Knuth's selection sampling). */
-static void draw_balanced(Hand *hand, const FcMatrix *training, uint64_t seed)
+static void draw_balanced(FcGrower *grower, const FcMatrix *training, uint64_t seed)
 {
     uint32_t n = (uint32_t)training->n_rows, positives = fc_matrix_positives(training);
     bool majority = positives > n - positives;
     uint32_t wanted = MIN(positives, n - positives), left = n - wanted;
+    g_autofree uint32_t *rows = g_new(uint32_t, n);
+    uint32_t n_rows = 0;
     FcRandom random = {seed};
 
-    hand->n_sample = 0;
     for (uint32_t row = 0; row < n; row++) {
         bool is_majority = training->labels[row] == majority;
         if (is_majority && fc_random_below(&random, left--) >= wanted)
             continue;
         wanted -= is_majority;
-        hand->sample[hand->n_sample++] = row;
+        rows[n_rows++] = row;
     }
+    fc_grower_take(grower, rows, n_rows);
 }
 
 static Hand new_hand(const Pass *pass)
 {
-    return (Hand){
-        .grower = fc_grower_new(pass->ranks, pass->limits),
-        .sample = fc_every_row(pass->ranks->matrix),
-        .n_sample = (uint32_t)pass->ranks->matrix->n_rows,
-        .sums = g_new0(uint64_t, pass->rows->n_rows),
-        .total = g_new0(uint64_t, pass->rows->n_rows),
-    };
+    const FcMatrix *training = pass->ranks->matrix;
+    g_autofree uint32_t *rows = fc_every_row(training);
+    Hand hand = {fc_grower_new(pass->ranks, pass->limits), g_new0(uint64_t, pass->rows->n_rows),
+                 g_new0(uint64_t, pass->rows->n_rows)};
+
+    fc_grower_take(hand.grower, rows, (uint32_t)training->n_rows);
+    return hand;
 }
 
 static void free_hand(Hand *hand)
 {
     fc_grower_free(hand->grower);
-    g_free(hand->sample);
     g_free(hand->sums);
     g_free(hand->total);
 }
@@ -87,8 +86,7 @@ static void free_hand(Hand *hand)
 static void grow_tree(const Pass *pass, Hand *hand, size_t index)
 {
     FcTree *kept = pass->ensemble->trees;
-    FcTree tree = fc_grow(hand->grower, hand->sample, hand->n_sample,
-                          fc_seed_for(pass->ensemble->seed, index));
+    FcTree tree = fc_grow(hand->grower, fc_seed_for(pass->ensemble->seed, index));
     if (kept)
         kept[index] =
             (FcTree){tree.n_nodes, g_memdup2(tree.nodes, tree.n_nodes * sizeof *tree.nodes)};
@@ -111,7 +109,7 @@ static void run_task(const Pass *pass, Hand *hand, size_t first, size_t end)
     const FcEnsemble *ensemble = pass->ensemble;
 
     if (ensemble->n_forests > 1)
-        draw_balanced(hand, pass->ranks->matrix, fc_seed_for(~ensemble->seed, first));
+        draw_balanced(hand->grower, pass->ranks->matrix, fc_seed_for(~ensemble->seed, first));
     for (size_t index = first; index < end; index++)
         grow_tree(pass, hand, index);
 
@@ -165,7 +163,7 @@ FcEnsemble *fc_ensemble_fit(const FcMatrix *training, FcForestSettings settings)
         fc_ensemble_new(count_forests(training, settings), settings.n_trees, settings.seed);
     g_autoptr(FcRanks) ranks = fc_ranks_new(training);
 
-    fc_ranks_transpose(ranks);
+    fc_ranks_index_rows(ranks);
     run_pass(&(Pass){ensemble, ranks, &(FcMatrix){0}, settings.limits}, NULL);
     return ensemble;
 }
@@ -227,7 +225,7 @@ void fc_ensemble_try(const FcMatrix *training, FcForestSettings settings, const 
                            NULL};
     g_autoptr(FcRanks) ranks = fc_ranks_new(training);
 
-    fc_ranks_transpose(ranks);
+    fc_ranks_index_rows(ranks);
     run_pass(&(Pass){&ensemble, ranks, rows, settings.limits}, probabilities);
 }
 

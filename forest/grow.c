@@ -14,6 +14,10 @@ typedef uint64_t Sample;
 
 enum { ROW_SHIFT = 40, WORD_BITS = 64, BANKS = 4, MIN_BANKED_SAMPLES = 32 };
 
+/* A sample has eight bits for its positive draws. The chance that this many rows overflow them is
+ * below 1e-70. */
+enum { MAX_ROWS_IN_SAMPLE = 64 };
+
 typedef struct {
     uint32_t node, depth;
     uint32_t first, end; /* of the samples */
@@ -31,7 +35,9 @@ struct FcGrower {
     uint32_t n_columns, n_candidates, max_depth;
     size_t max_by_row; /* a node of up to this many samples reads its ranks row by row */
     uint32_t *columns; /* shuffled as candidates are drawn */
-    uint8_t *draws;
+    uint32_t n_tickets, n_slots;
+    uint32_t *tickets; /* for each row that can be drawn: its slot, and its label in the last bit */
+    Sample *slots;     /* not drawn yet */
     Sample *samples, *spare;
     Tally *counters;     /* by rank; all zero between uses, as are the two bitmaps */
     uint64_t *met;       /* a bit for each rank */
@@ -53,7 +59,8 @@ FcGrower *fc_grower_new(const FcRanks *ranks, FcTreeLimits limits)
         .max_depth = limits.max_depth > 0 ? limits.max_depth : UINT32_MAX,
         .max_by_row = ranks->by_row ? FC_CACHE_BYTES / ranks->row_size : 0,
         .columns = g_new(uint32_t, ranks->matrix->n_columns),
-        .draws = g_new(uint8_t, n_rows),
+        .tickets = g_new(uint32_t, n_rows),
+        .slots = g_new(Sample, n_rows),
         .samples = g_new(Sample, n_rows + 1),
         .spare = g_new(Sample, n_rows + 1),
         .counters = g_new0(Tally, MAX(ranks->max_levels, BANKS * WORD_BITS)),
@@ -68,7 +75,8 @@ FcGrower *fc_grower_new(const FcRanks *ranks, FcTreeLimits limits)
 void fc_grower_free(FcGrower *grower)
 {
     g_free(grower->columns);
-    g_free(grower->draws);
+    g_free(grower->tickets);
+    g_free(grower->slots);
     g_free(grower->samples);
     g_free(grower->spare);
     g_free(grower->counters);
@@ -101,26 +109,51 @@ static inline double impurity_of(const double *n_log_n, Tally tally)
     return n_log_n[n] - n_log_n[p] - n_log_n[n - p];
 }
 
-/* The sample stays in row order, so that a column is read from front to back. */
-static Task draw_bootstrap(FcGrower *grower, const uint32_t *rows, uint32_t n, FcRandom *random)
+/* Equal rows go the same way at every split, so one sample stands for several. */
+void fc_grower_take(FcGrower *grower, const uint32_t *rows, uint32_t n_rows)
 {
-    const bool *labels = grower->ranks->matrix->labels;
-    uint8_t *restrict draws = grower->draws;
-    Sample *restrict samples = grower->samples;
+    const FcRanks *ranks = grower->ranks;
+    g_autofree uint32_t *slot_after = g_new0(uint32_t, ranks->matrix->n_rows);
+    g_autofree uint8_t *sizes = g_new0(uint8_t, n_rows);
+
+    grower->n_tickets = n_rows;
+    grower->n_slots = 0;
+    for (uint32_t i = 0; i < n_rows; i++) {
+        uint32_t *after = &slot_after[ranks->first_equal[rows[i]]];
+        if (*after == 0 || sizes[*after - 1] == MAX_ROWS_IN_SAMPLE) {
+            grower->slots[grower->n_slots] = (Sample)rows[i] << ROW_SHIFT;
+            *after = ++grower->n_slots;
+        }
+        sizes[*after - 1]++;
+        grower->tickets[i] = (*after - 1) << 1 | ranks->matrix->labels[rows[i]];
+    }
+}
+
+FC_ALWAYS_INLINE void draw_ticket(const uint32_t *tickets, uint32_t n, uint32_t bits,
+                                  Sample *samples)
+{
+    uint32_t ticket = tickets[fc_scale_below(bits, n)];
+    samples[ticket >> 1] += (Tally)(ticket & 1) << 32 | 1;
+}
+
+/* The samples stay in row order, so that a column is read from front to back. */
+static Task draw_bootstrap(const FcGrower *grower, FcRandom *random)
+{
+    const uint32_t *tickets = grower->tickets, n = grower->n_tickets;
+    Sample *restrict drawn = grower->spare, *restrict samples = grower->samples;
     Task root = {0};
 
-    memset(draws, 0, n);
+    memcpy(drawn, grower->slots, grower->n_slots * sizeof *drawn);
     for (uint32_t i = 0; i < n; i += 2) {
         uint64_t bits = fc_random_next(random);
-        draws[fc_scale_below((uint32_t)bits, n)]++;
+        draw_ticket(tickets, n, (uint32_t)bits, drawn);
         if (i + 1 < n)
-            draws[fc_scale_below((uint32_t)(bits >> 32), n)]++;
+            draw_ticket(tickets, n, (uint32_t)(bits >> 32), drawn);
     }
-    for (uint32_t i = 0; i < n; i++) {
-        Tally tally = draws[i] * ((Tally)labels[rows[i]] << 32 | 1);
-        samples[root.end] = (Sample)rows[i] << ROW_SHIFT | tally;
-        root.end += tally > 0;
-        root.tally += tally;
+    for (uint32_t i = 0; i < grower->n_slots; i++) {
+        samples[root.end] = drawn[i];
+        root.end += tally_of(drawn[i]) > 0;
+        root.tally += tally_of(drawn[i]);
     }
     return root;
 }
@@ -325,7 +358,7 @@ static bool plant(const FcGrower *grower, const Task *task)
     return (p > 0) & (p < n) & (task->depth < grower->max_depth);
 }
 
-FcTree fc_grow(FcGrower *grower, const uint32_t *rows, uint32_t n_rows, uint64_t seed)
+FcTree fc_grow(FcGrower *grower, uint64_t seed)
 {
     FcRandom random = {seed};
     Task *tasks = grower->tasks;
@@ -333,7 +366,7 @@ FcTree fc_grow(FcGrower *grower, const uint32_t *rows, uint32_t n_rows, uint64_t
 
     for (uint32_t i = 0; i < grower->n_columns; i++)
         grower->columns[i] = i;
-    tasks[0] = draw_bootstrap(grower, rows, n_rows, &random);
+    tasks[0] = draw_bootstrap(grower, &random);
 
     for (uint32_t n_tasks = plant(grower, tasks); n_tasks > 0;) {
         Task left = tasks[--n_tasks];

@@ -16,5 +16,8 @@ typedef struct FcGrower FcGrower;
 FcGrower *fc_grower_new(const FcRanks *ranks, FcTreeLimits limits);
 void fc_grower_free(FcGrower *grower);
 
-/* Grows a tree on a bootstrap sample of `rows`. It is lent until the next call. */
-FcTree fc_grow(FcGrower *grower, const uint32_t *rows, uint32_t n_rows, uint64_t seed);
+/* Sets the rows that the next trees are grown on. */
+void fc_grower_take(FcGrower *grower, const uint32_t *rows, uint32_t n_rows);
+
+/* Grows a tree on a bootstrap sample of them. It is lent until the next call. */
+FcTree fc_grow(FcGrower *grower, uint64_t seed);

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 /* Flips a float's bits so that they order as the float does. */
 static uint32_t order_key(float value)
 {
@@ -89,7 +92,9 @@ FcRanks *fc_ranks_new(const FcMatrix *matrix)
     return ranks;
 }
 
-void fc_ranks_transpose(FcRanks *ranks)
+/* In a large table, a small node's rows share no cache line within a column, but they fit in the
+ * cache whole. */
+static void transpose(FcRanks *ranks)
 {
     size_t n_rows = ranks->matrix->n_rows, n_columns = ranks->matrix->n_columns, size = 0;
 
@@ -114,6 +119,30 @@ void fc_ranks_transpose(FcRanks *ranks)
                          fc_rank_at(column->ranks, column->width, row));
 }
 
+static uint32_t *find_equal_rows(const FcMatrix *matrix)
+{
+    size_t size = matrix->n_columns * sizeof(float),
+           mask = ((size_t)2 << g_bit_storage(matrix->n_rows)) - 1;
+    g_autofree uint32_t *after = g_new0(uint32_t, mask + 1); /* a hash table of rows, each plus 1 */
+    uint32_t *first_equal = g_new(uint32_t, matrix->n_rows);
+
+    for (uint32_t row = 0; row < matrix->n_rows; row++) {
+        const float *values = fc_matrix_row(matrix, row);
+        size_t at = XXH3_64bits(values, size) & mask;
+        while (after[at] && memcmp(values, fc_matrix_row(matrix, after[at] - 1), size) != 0)
+            at = (at + 1) & mask;
+        after[at] = after[at] ? after[at] : row + 1;
+        first_equal[row] = after[at] - 1;
+    }
+    return first_equal;
+}
+
+void fc_ranks_index_rows(FcRanks *ranks)
+{
+    ranks->first_equal = find_equal_rows(ranks->matrix);
+    transpose(ranks);
+}
+
 void fc_ranks_free(FcRanks *ranks)
 {
     for (size_t i = 0; i < ranks->matrix->n_columns; i++) {
@@ -122,6 +151,7 @@ void fc_ranks_free(FcRanks *ranks)
     }
     g_free(ranks->columns);
     g_free(ranks->by_row);
+    g_free(ranks->first_equal);
     g_free(ranks->n_log_n);
     g_free(ranks);
 }

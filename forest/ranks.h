@@ -20,8 +20,9 @@ typedef struct {
     uint32_t max_levels;
     double *n_log_n; /* for 0 to the number of rows */
 
-    /* The same ranks row by row, or NULL. */
-    uint8_t *by_row;
+    /* Only after fc_ranks_index_rows. */
+    uint32_t *first_equal; /* for each row, the first that has the same values */
+    uint8_t *by_row;       /* the ranks row by row, if they are too many for the cache */
     size_t row_size;
 } FcRanks;
 
@@ -30,9 +31,8 @@ FcRanks *fc_ranks_new(const FcMatrix *matrix);
 void fc_ranks_free(FcRanks *ranks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcRanks, fc_ranks_free)
 
-/* Adds `by_row` if the ranks are too many for the cache. There, a small node's rows share no cache
- * line within a column, but fit in the cache whole. */
-void fc_ranks_transpose(FcRanks *ranks);
+/* Adds what repays its cost only over many trees. */
+void fc_ranks_index_rows(FcRanks *ranks);
 
 /* How many of the ascending values are below this one. */
 uint32_t fc_count_below(const float *values, uint32_t n, float value);
