@@ -32,8 +32,7 @@ FcTable *fc_read_table(const char *path, GError **error)
                 "-`.");
         return NULL;
     }
-    g_autoptr(GString) text = fc_read_input(path, error);
-    return text ? fc_table_parse(path, text->str, text->len, error) : NULL;
+    return fc_table_read(path, error);
 }
 
 static char *join_names(const GPtrArray *columns)

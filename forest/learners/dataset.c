@@ -136,6 +136,7 @@ static void choose_rows(FcDataset *dataset)
             dataset->n_positive += fc_dataset_label(dataset, row);
         }
     }
+    fc_table_order_rows(dataset->table, rows, n); /* so that joined shards learn as one run does */
     dataset->view = (FcView){rows, n};
 }
 

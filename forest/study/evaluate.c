@@ -109,15 +109,25 @@ static void add_release(FcRecord *record, const FcTable *table, size_t row)
         fc_json_add_text(record->fields, "release", releases->texts[row]);
 }
 
+static int by_row(const void *first, const void *second, void *rows)
+{
+    size_t a = ((const size_t *)rows)[*(const size_t *)first],
+           b = ((const size_t *)rows)[*(const size_t *)second];
+    return (a > b) - (a < b);
+}
+
+/* In the table's order. */
 static void report_forecasts(const Bench *bench, const char *learner, const double *probabilities,
                              FcSink sink)
 {
     const FcTable *table = bench->dataset->table;
     const FcColumn *ids = fc_table_field(table, "id"), *programs = fc_table_field(table, "program");
     const FcColumn *generations = fc_table_field(table, "generation");
+    g_autoptr(GArray) positions = g_array_copy(bench->scored);
 
-    for (size_t i = 0; i < bench->scored->len; i++) {
-        size_t position = g_array_index(bench->scored, size_t, i),
+    g_array_sort_with_data(positions, by_row, (void *)bench->dataset->view.rows);
+    for (size_t i = 0; i < positions->len; i++) {
+        size_t position = g_array_index(positions, size_t, i),
                row = bench->dataset->view.rows[position];
         g_autoptr(FcRecord) record = fc_record_new("forecast");
 
