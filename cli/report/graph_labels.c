@@ -67,6 +67,8 @@ static void append_title(GString *out, const char *text)
 
 static char *text_of_value(const FcYaml *value)
 {
+    if (!fc_yaml_is_scalar(value) && value->n == 0)
+        return g_strdup(value->type == FC_YAML_MAP ? "{}" : "[]");
     if (!fc_yaml_is_scalar(value))
         return g_strdup_printf("%s of %u", value->type == FC_YAML_MAP ? "a mapping" : "a list",
                                value->n);
@@ -111,9 +113,12 @@ static void append_task(GString *out, const FcGraph *graph, const FcNode *node,
     append_title(out, task->name ? task->name : task->target ? task->target->text : task->action);
     append_line(out, GREY, "", summary, 2);
     for (size_t i = 0; i < MIN(fc_yaml_count(when), 3); i++)
-        append_line(out, GREY, i == 0 ? "when " : "and ", fc_yaml_item(when, i)->text, 1);
+        append_line(out, GREY, "when ", fc_yaml_item(when, i)->text, 1);
     if (fc_yaml_count(when) > 3)
-        append_line(out, GREY, "", "and …", 1);
+        append_line(out, GREY, "when ", "…", 1);
+    for (size_t i = 0; i < MIN(fc_yaml_count(task->keywords.notify), 3); i++)
+        append_line(out, FC_NOTICE_COLOUR, "notifies ",
+                    fc_yaml_item(task->keywords.notify, i)->text, 1);
     append_reads(out, reads);
 }
 

@@ -3,6 +3,7 @@
 
 #include "extract/ansible/graph.h"
 
+#define FC_NOTICE_COLOUR "#b35c00"
 #define FC_DATA_COLOUR "#1f6fb2"
 
 /* Appends the node's attributes in Graphviz's language. `reads` names the variables that it reads

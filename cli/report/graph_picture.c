@@ -1,12 +1,24 @@
 /* A real role has thousands of nodes, so a picture draws some and folds the rest into the arrows
- * between them. Of the Order edges, it leaves out those that others imply. */
+ * between them. Of the Order edges, it leaves out those that others imply. In a picture of tasks,
+ * what would be a long arrow is a name in the task's box. */
 #include "cli/report/graph_picture.h"
 
 #include "cli/report/graph_labels.h"
+#include "extract/ansible/vocabulary.h"
 
 #include <glib/gstdio.h>
+#include <stdlib.h>
 
-enum { MAX_DRAWN = 3000, FEW_VARIABLES = 30 };
+enum { MAX_DRAWN = 3000, FEW_NODES = 40, LONGEST_ARROW = 5 };
+
+/* Parts that nothing joins are packed with the largest first. */
+static const char OPENING[] =
+    "digraph ansible {\n"
+    "  graph [fontname=Helvetica fontsize=13 labeljust=l style=\"filled,rounded\"\n"
+    "         color=\"#c9ced6\" fillcolor=\"#f4f5f7\" nodesep=0.25 ranksep=0.3 pad=0.2\n"
+    "         pack=16 packmode=array_t4];\n"
+    "  node [fontname=Helvetica fontsize=12 shape=box color=\"#30363d\" margin=\"0.12,0.06\"];\n"
+    "  edge [fontname=Helvetica fontsize=10 color=\"#30363d\" arrowsize=0.7];\n";
 
 typedef struct {
     const FcSubgraph *subgraph;
@@ -17,6 +29,9 @@ typedef struct {
     int *seen_by;     /* by node: the last drawn node whose inputs led to it, from 1 */
     int *preceded;    /* by node: the last task that it is known to come before, from 1 */
     GArray **earlier; /* by node: the tasks from which an Order arrow is drawn to it */
+    int *steps;       /* by node: its place among the tasks and facts drawn, from 1 */
+    int n_steps, n_frames;
+    int last_step; /* the latest of those in this entry point, or FC_NIL */
 } Picture;
 
 static bool is_registered(const Picture *picture, const FcNode *variable)
@@ -54,6 +69,12 @@ static size_t count_drawn(const Picture *picture)
     return n;
 }
 
+static bool is_near(const Picture *picture, int from, int to)
+{
+    return picture->detail != FC_DETAIL_TASKS ||
+           abs(picture->steps[to] - picture->steps[from]) <= LONGEST_ARROW;
+}
+
 static void draw_arrow(Picture *picture, int from, int to, const char *look, const char *label)
 {
     g_string_append_printf(picture->arrows, "  n%d -> n%d [%s", picture->subgraph->ids[from],
@@ -70,37 +91,39 @@ static void draw_arrow(Picture *picture, int from, int to, const char *look, con
 
 typedef struct {
     int node;
-    const char *through; /* the variable nearest to it on the way, or NULL */
-} Step;
+    const char *nearest; /* the last variable on the way to it, or NULL */
+} Way;
 
-/* Draws an arrow from each drawn node that this one reads, and lists the variables on the way. */
+/* Draws an arrow from each drawn node that this one reads, and lists the variables that have none.
+ */
 static void fold_inputs(Picture *picture, int reader, GPtrArray *reads)
 {
-    g_autoptr(GArray) steps = g_array_new(false, false, sizeof(Step));
+    g_autoptr(GArray) ways = g_array_new(false, false, sizeof(Way));
     g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
 
-    g_array_append_vals(steps, &(Step){reader, NULL}, 1);
+    g_array_append_vals(ways, &(Way){.node = reader}, 1);
     picture->seen_by[reader] = reader + 1;
-    for (size_t i = 0; i < steps->len; i++) {
-        Step step = g_array_index(steps, Step, i);
+    for (size_t i = 0; i < ways->len; i++) {
+        Way way = g_array_index(ways, Way, i);
         fc_for_each_edge (edge, picture->graph,
-                          fc_graph_node(picture->graph, step.node)->last_input) {
+                          fc_graph_node(picture->graph, way.node)->last_input) {
             const FcNode *input = fc_graph_node(picture->graph, edge->from);
-            bool is_variable = input->kind == FC_NODE_VARIABLE && !is_loop_variable(picture, input);
+            const char *name = input->kind == FC_NODE_VARIABLE && !is_loop_variable(picture, input)
+                                   ? input->name
+                                   : NULL;
+            bool is_end = is_drawn(picture, edge->from);
             if (picture->seen_by[edge->from] == reader + 1)
                 continue;
             picture->seen_by[edge->from] = reader + 1;
-            if (is_drawn(picture, edge->from)) {
-                draw_arrow(picture, edge->from, reader, DATA_LOOK, step.through);
-                continue;
-            }
-            if (is_variable && !step.through && !is_registered(picture, input) &&
-                g_hash_table_add(named, (void *)input->name))
-                g_ptr_array_insert(reads, 0, (void *)input->name);
-            g_array_append_vals(steps,
-                                &(Step){edge->from, is_variable ? input->name : step.through}, 1);
+            if (is_end && is_near(picture, edge->from, reader))
+                draw_arrow(picture, edge->from, reader, DATA_LOOK, way.nearest);
+            else if (name && !way.nearest && g_hash_table_add(named, (void *)name))
+                g_ptr_array_add(reads, (void *)name);
+            if (!is_end)
+                g_array_append_vals(ways, &(Way){edge->from, name ? name : way.nearest}, 1);
         }
     }
+    g_ptr_array_sort(reads, fc_compare_words);
 }
 
 /* Marks the task, and all that the arrows show to come before it, as preceding `later`. */
@@ -117,7 +140,9 @@ static void draw_edge(Picture *picture, const FcEdge *edge)
     bool draws_all = picture->detail == FC_DETAIL_ALL;
 
     if (edge->kind == FC_EDGE_NOTIFIES) {
-        draw_arrow(picture, edge->from, edge->to, "color=\"#c76a00\" style=dashed", NULL);
+        if (is_near(picture, edge->from, edge->to))
+            draw_arrow(picture, edge->from, edge->to, "color=\"" FC_NOTICE_COLOUR "\" style=dashed",
+                       NULL);
     } else if (edge->kind != FC_EDGE_ORDER && draws_all) {
         draw_arrow(picture, edge->from, edge->to, DATA_LOOK,
                    edge->kind == FC_EDGE_WHEN   ? "when"
@@ -134,60 +159,76 @@ static void draw_edge(Picture *picture, const FcEdge *edge)
     }
 }
 
-/* Each inclusion of a file has a frame round its tasks. Graphviz joins frames of one name. */
-static void draw_node(Picture *picture, int number, GHashTable *frames)
+/* A task, or a variable that stands for a set_fact. */
+static bool is_step(const FcNode *node)
+{
+    return node->kind == FC_NODE_TASK || node->owner != FC_NIL;
+}
+
+/* Steps that follow each other in one inclusion of a file share a frame. */
+static void open_frame(Picture *picture, int number)
 {
     const FcNode *node = fc_graph_node(picture->graph, number);
-    bool is_framed = node->kind == FC_NODE_TASK || node->owner != FC_NIL;
+    const FcNode *last =
+        picture->last_step == FC_NIL ? NULL : fc_graph_node(picture->graph, picture->last_step);
+    bool is_new =
+        !last || last->place.file != node->place.file || last->place.origin != node->place.origin;
+
+    picture->n_frames += is_new;
+    g_string_append_printf(picture->nodes, "subgraph cluster%d { ", picture->n_frames);
+    if (is_new) {
+        g_string_append(picture->nodes, "label=<");
+        fc_append_label(picture->nodes, node->place.file->path, 2);
+        g_string_append(picture->nodes, ">; ");
+    }
+    /* No Order edge holds a set_fact in its place, nor a task whose neighbour is not in a slice. */
+    if (last && picture->detail != FC_DETAIL_ALL &&
+        (!is_new || last->kind != FC_NODE_TASK || node->kind != FC_NODE_TASK))
+        draw_arrow(picture, picture->last_step, number, "style=invis weight=100", NULL);
+    picture->last_step = number;
+}
+
+static void draw_node(Picture *picture, int number)
+{
+    bool is_framed = is_step(fc_graph_node(picture->graph, number));
     g_autoptr(GPtrArray) reads = g_ptr_array_new();
-    GString *out = picture->nodes;
 
     if (picture->detail != FC_DETAIL_ALL)
         fold_inputs(picture, number, reads);
-    g_string_append(out, "  ");
-    if (is_framed) {
-        const void *key = node->place.origin ? (const void *)node->place.origin : node->place.file;
-        bool is_new = !g_hash_table_contains(frames, key);
-        if (is_new)
-            g_hash_table_insert(frames, (void *)key, GUINT_TO_POINTER(g_hash_table_size(frames)));
-        g_string_append_printf(out, "subgraph cluster%u { ",
-                               GPOINTER_TO_UINT(g_hash_table_lookup(frames, key)));
-        if (is_new) {
-            g_string_append(out, "label=<");
-            fc_append_label(out, node->place.file->path, 2);
-            g_string_append(out, ">; ");
-        }
-    }
-    g_string_append_printf(out, "n%d [", picture->subgraph->ids[number]);
-    fc_append_look(out, picture->graph, number, reads);
-    g_string_append(out, is_framed ? "]; }\n" : "];\n");
+    g_string_append(picture->nodes, "  ");
+    if (is_framed)
+        open_frame(picture, number);
+    g_string_append_printf(picture->nodes, "n%d [", picture->subgraph->ids[number]);
+    fc_append_look(picture->nodes, picture->graph, number, reads);
+    g_string_append(picture->nodes, is_framed ? "]; }\n" : "];\n");
 }
 
 static void draw_all(Picture *picture)
 {
-    g_autoptr(GHashTable) frames = g_hash_table_new(NULL, NULL);
+    const GArray *entry_points = picture->graph->entry_points;
     g_autoptr(GArray) edges = g_array_new(false, false, sizeof(FcEdge));
     g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    size_t entry = 0;
 
     for (size_t id = 0; id < picture->subgraph->nodes->len; id++) {
         int node = fc_subgraph_node(picture->subgraph, id);
+        if (is_drawn(picture, node) && is_step(fc_graph_node(picture->graph, node)))
+            picture->steps[node] = ++picture->n_steps;
+    }
+    for (size_t id = 0; id < picture->subgraph->nodes->len; id++) {
+        int node = fc_subgraph_node(picture->subgraph, id);
+        for (; entry < entry_points->len &&
+               g_array_index(entry_points, FcEntryPoint, entry).first_node <= node;
+             entry++)
+            picture->last_step = FC_NIL;
         if (!is_drawn(picture, node))
             continue;
         g_ptr_array_add(lists, picture->earlier[node] = g_array_new(false, false, sizeof(int)));
-        draw_node(picture, node, frames);
+        draw_node(picture, node);
         fc_subgraph_edges(picture->subgraph, node, edges);
         for (size_t i = 0; i < edges->len; i++)
             draw_edge(picture, &g_array_index(edges, FcEdge, i));
     }
-}
-
-static void choose_detail(Picture *picture)
-{
-    picture->detail = FC_DETAIL_TASKS;
-    size_t n_tasks = count_drawn(picture);
-    picture->detail = FC_DETAIL_VARIABLES;
-    if (count_drawn(picture) > n_tasks + FEW_VARIABLES)
-        picture->detail = FC_DETAIL_TASKS;
 }
 
 GString *fc_draw_graph(const FcSubgraph *subgraph, FcDetail detail, GError **error)
@@ -196,16 +237,19 @@ GString *fc_draw_graph(const FcSubgraph *subgraph, FcDetail detail, GError **err
     size_t n = graph->nodes->len + 1;
     g_autoptr(GString) arrows = g_string_new(NULL);
     g_autofree bool *is_used = g_new0(bool, n);
-    g_autofree int *seen_by = g_new0(int, n), *preceded = g_new0(int, n);
+    g_autofree int *seen_by = g_new0(int, n), *preceded = g_new0(int, n), *steps = g_new0(int, n);
     g_autofree GArray **earlier = g_new0(GArray *, n);
-    Picture picture = {subgraph,          graph, detail, NULL, arrows, is_used, seen_by, preceded,
-                       .earlier = earlier};
+    Picture picture = {
+        subgraph,           graph, detail, NULL, arrows, is_used, seen_by, preceded, earlier, steps,
+        .last_step = FC_NIL};
 
     for (int i = 0; i < (int)graph->edges->len; i++)
         is_used[fc_graph_edge(graph, i)->from] |=
             subgraph->ids[fc_graph_edge(graph, i)->to] != FC_NIL;
-    if (detail == FC_DETAIL_USUAL)
-        choose_detail(&picture);
+    if (detail == FC_DETAIL_USUAL) {
+        picture.detail = FC_DETAIL_VARIABLES;
+        picture.detail = count_drawn(&picture) <= FEW_NODES ? FC_DETAIL_VARIABLES : FC_DETAIL_TASKS;
+    }
     if (count_drawn(&picture) > MAX_DRAWN) {
         fc_fail(error, NULL, 0,
                 "the picture would have %zu nodes, and the limit is %d\n"
@@ -213,15 +257,7 @@ GString *fc_draw_graph(const FcSubgraph *subgraph, FcDetail detail, GError **err
                 count_drawn(&picture), MAX_DRAWN);
         return NULL;
     }
-    picture.nodes =
-        g_string_new("digraph ansible {\n"
-                     "  graph [fontname=Helvetica fontsize=13 labeljust=l style=\"filled,rounded\" "
-                     "color=\"#c9ced6\"\n"
-                     "         fillcolor=\"#f4f5f7\" nodesep=0.25 ranksep=0.3 pad=0.2 newrank=true "
-                     "nslimit=10];\n"
-                     "  node [fontname=Helvetica fontsize=12 shape=box color=\"#30363d\" "
-                     "margin=\"0.12,0.06\"];\n"
-                     "  edge [fontname=Helvetica fontsize=10 color=\"#30363d\" arrowsize=0.7];\n");
+    picture.nodes = g_string_new(OPENING);
     draw_all(&picture);
     return g_string_append(g_string_append(picture.nodes, arrows->str), "}\n");
 }

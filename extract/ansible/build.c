@@ -19,7 +19,8 @@ static FcScopeMark begin_entry(FcGraphBuilder *builder, FcEntryKind kind, const 
 
     graph->allowance =
         graph->work + (graph->work < ALLOWANCES_FOR_A_PROJECT * share ? share : LAST_ALLOWANCE);
-    g_array_append_vals(graph->entry_points, &(FcEntryPoint){kind, path}, 1);
+    g_array_append_vals(graph->entry_points, &(FcEntryPoint){kind, path, (int)graph->nodes->len},
+                        1);
     builder->frontier = NULL;
     return fc_scope_mark(&builder->scope);
 }

@@ -237,12 +237,20 @@ static void report_outcome(FcGraphBuilder *builder, const FcFrame *frame, const 
                            name->text);
 }
 
-/* `include_vars: {dir: NAME}` reads the files in a folder. */
-static void name_files_in_folders(FcPatterns *patterns)
+/* Globs, folders of variables and a collection's playbooks become patterns of files. */
+static void respell(FcGraphBuilder *builder, const FcFrame *frame, bool is_folder, char **pattern)
 {
-    for (size_t i = 0; i < patterns->texts->len; i++) {
-        g_autofree char *folder = patterns->texts->pdata[i];
-        patterns->texts->pdata[i] = g_strconcat(folder, "/\1.\1", NULL);
+    char *other = NULL;
+
+    if (g_strcmp0(frame->task->loop_with, "fileglob") == 0)
+        g_strdelimit(*pattern, "*?", FC_ANY_TEXT);
+    else if (is_folder)
+        other = g_strdup_printf("%s/%c.%c", *pattern, FC_ANY_TEXT, FC_ANY_TEXT);
+    else if (frame->task->kind == FC_TASK_IMPORT_PLAYBOOK)
+        other = fc_search_playbook(builder->graph->layout, *pattern, frame->place.file->folder);
+    if (other) {
+        g_free(*pattern);
+        *pattern = other;
     }
 }
 
@@ -258,8 +266,8 @@ static bool follow_files(FcGraphBuilder *builder, const FcFrame *frame, const Fc
 
     patterns.takes_first |=
         g_strcmp0(task->loop_with, "first_found") == 0 || name->type == FC_YAML_LIST;
-    if (is_folder)
-        name_files_in_folders(&patterns);
+    for (size_t i = 0; i < patterns.texts->len; i++)
+        respell(builder, frame, is_folder, (char **)&patterns.texts->pdata[i]);
     report_outcome(builder, frame, name,
                    fc_search_files(builder->graph, &patterns, folders, matches));
     Targets targets = {matches->data, matches->len, sizeof(FcMatch),

@@ -170,7 +170,8 @@ bool fc_build_role(FcGraphBuilder *builder, const FcFrame *outer, FcRole *role)
         return false;
     if (is_repeat(&frame, state, meta))
         return true;
-    role->is_reached = state->has_run = true;
+    role->is_reached |= !option_of(&frame, "tasks_from");
+    state->has_run |= !option_of(&frame, "tasks_from");
     bind_variables(builder, &frame);
     if (meta && meta->document && meta->document->script.entries.n > 0 &&
         fc_yaml_is(meta->document->yaml.root, FC_YAML_MAP)) {

@@ -133,7 +133,8 @@ static int build_loop(FcGraphBuilder *builder, const FcFrame *frame)
     FcDefinition *definition = define_eagerly(builder, item ? item->text : "item",
                                               item ? fc_frame_site(frame, item) : (FcSite){0},
                                               FC_LEVEL_INCLUDE_PARAMETER, value);
-    if (!task->loop_with || fc_is_among(task->loop_with, "items list first_found flattened"))
+    if (!task->loop_with ||
+        fc_is_among(task->loop_with, "items list first_found flattened fileglob"))
         definition->value = source;
     if (index)
         define_eagerly(builder, index->text, fc_frame_site(frame, index),

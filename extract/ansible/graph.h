@@ -102,6 +102,7 @@ typedef enum { FC_ENTRY_PLAYBOOK, FC_ENTRY_ROLE, FC_ENTRY_TASKS } FcEntryKind;
 typedef struct {
     FcEntryKind kind;
     const char *path;
+    int first_node;
 } FcEntryPoint;
 
 typedef struct {

@@ -254,20 +254,24 @@ static FcJinja *parse_template(FcJinjaParser *parser)
     nesting.n_open = 0;
     while (fc_span_length(parser->rest) > 0) {
         FcSpan text = {parser->rest.start, next_tag(parser->rest)};
+        bool was_in_body = nesting.n_open > 0;
         if (fc_span_length(text) > 0) {
             *end = fc_jinja_node(parser, FC_JINJA_STRING, fc_arena_text(parser->arena, text), NULL);
             parser->rest.start = text.end;
         } else {
-            root->kind = text.end[1] == '%' ? FC_JINJA_OTHER : root->kind;
             *end = parse_tag(parser, &nesting, text.end);
         }
+        /* A statement with a body is one part, whose text is not known. */
+        if (nesting.n_open > 0)
+            *end = NULL;
+        else if (was_in_body)
+            *end = fc_jinja_node(parser, FC_JINJA_OTHER, "", NULL);
         end = *end ? &(*end)->next : end;
     }
     if (nesting.n_open > 0)
         fc_jinja_fail_expecting(parser, fc_arena_printf(parser->arena, "{%% end%s %%}",
                                                         nesting.open[nesting.n_open - 1].name));
-    return root->kind == FC_JINJA_OPERATOR && root->first && !root->first->next ? root->first
-                                                                                : root;
+    return root->first && !root->first->next ? root->first : root;
 }
 
 void fc_jinja_read_nested(FcJinjaParser *parser, const char *text)
@@ -295,17 +299,12 @@ static FcJinja *parse_condition(FcJinjaParser *parser)
     return root;
 }
 
-static int compare_texts(const void *first, const void *second)
-{
-    return strcmp(*(const char *const *)first, *(const char *const *)second);
-}
-
 /* Sorts the texts and drops repeats; gives how many are left. */
 static unsigned keep_distinct(const char **texts, unsigned n)
 {
     unsigned n_kept = 0;
 
-    qsort(texts, n, sizeof *texts, compare_texts);
+    qsort(texts, n, sizeof *texts, fc_compare_words);
     for (unsigned i = 0; i < n; i++)
         if (n_kept == 0 || !g_str_equal(texts[n_kept - 1], texts[i]))
             texts[n_kept++] = texts[i];

@@ -17,7 +17,7 @@ typedef enum {
     FC_JINJA_OPERATOR, /* operands; a template is a "~" of its parts */
     FC_JINJA_CHOICE,   /* value, condition, and perhaps the other value */
     FC_JINJA_LIST,
-    FC_JINJA_OTHER, /* a dictionary, a slice, or a template with statements */
+    FC_JINJA_OTHER, /* a dictionary, a slice, a local name, or the body of a statement */
 } FcJinjaKind;
 
 /* A chain of operators or filters nests without limit, so a walk must bound its own depth. */

@@ -92,16 +92,16 @@ static void note_role(FcLayout *layout, const char *path)
 {
     FcSpan part = nearest_folder(path, "tasks handlers defaults vars meta");
     FcSpan folder = {path, part.start}, rest = fc_span_of_string(part.end);
-    FcSpan roles = nearest_folder(path, "roles");
 
     if (fc_span_length(part) == 0)
         return;
-    bool is_in_roles = fc_span_length(roles) > 0 && strchr(roles.end + 1, '/') == part.start - 1;
     bool has_main = fc_span_skip(&rest, "/main") && strchr("./", *rest.start);
     /* In a role, tasks/vars/main.yml or vars/defaults/main.yml is no role of its own. */
     g_autofree char *above = fc_span_copy(folder);
     FcSpan outer = nearest_folder(above, "tasks handlers defaults vars");
-    if (is_in_roles || (has_main && (fc_span_length(outer) == 0 || outer.end[1] != '\0')))
+    bool is_in_part = fc_span_length(outer) > 0 && outer.end[1] == '\0';
+    bool is_in_roles = fc_folder_go_up(above) && g_str_has_suffix(above, "roles/");
+    if (is_in_roles || (has_main && (fc_span_is(part, "tasks") || !is_in_part)))
         add_role(layout, folder);
 }
 

@@ -4,7 +4,6 @@
 
 #define CLOCK "reads the clock"
 #define CHANCE "draws a random value"
-#define COMMAND "runs a command"
 
 static bool is_pure_filter(const char *name)
 {
@@ -93,27 +92,19 @@ static const char *opening_text(const FcJinja *argument)
     return argument && argument->kind == FC_JINJA_STRING ? argument->text : "";
 }
 
-/* A command counts, unless its program only reports on things that stay put during a run. */
+/* Most commands only report on something that stays put, so just these are taken to vary. */
 static const char *volatility_of_command(const char *command)
 {
-    g_auto(GStrv) words = g_strsplit_set(command, " \t\n|;&()`$/<{}", -1);
-    g_autofree char *program = g_strndup(command, strcspn(command, " \t\n"));
-    const char *slash = strrchr(program, '/');
+    g_auto(GStrv) words = g_strsplit_set(command, " \t\n|;&()`$/<{}'\"", -1);
 
     for (char **word = words; *word; word++) {
-        if (g_str_equal(*word, "date"))
+        if (fc_is_among(*word, "date gdate EPOCHSECONDS EPOCHREALTIME time.time datetime.now"))
             return CLOCK;
-        if (fc_is_among(*word, "RANDOM urandom random rand uuid uuidgen mktemp pwgen shuf"))
+        if (fc_is_among(*word, "RANDOM urandom random rand uuid uuidgen uuid.uuid4 mktemp shuf "
+                               "pwgen apg mkpasswd makepasswd genkey genpsk genrsa genpkey"))
             return CHANCE;
     }
-    return fc_is_among(slash ? slash + 1 : program,
-                       "arch awk base64 basename cat command cut dig dirname dpkg echo env find "
-                       "getent git gpg grep head hostname id jq logname ls lsb_release md5sum "
-                       "nproc op pass printenv printf pwd readlink realpath rpm sed sha1sum "
-                       "sha256sum stat tail test uname wc which whoami yq") ||
-                   strstr(command, "--version")
-               ? NULL
-               : COMMAND;
+    return NULL;
 }
 
 const char *fc_volatility_of(const FcJinja *node)

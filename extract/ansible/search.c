@@ -150,11 +150,10 @@ static FcRole *role_above(const FcLayout *layout, const char *folder, const char
     return role;
 }
 
-/* Whether the role is in that collection, by its path or else by the galaxy.yml above it. */
-static bool is_in_collection(FcLayout *layout, const FcRole *role, char **parts)
+/* Whether the folder is that collection's, by its galaxy.yml or else by its path. */
+static bool is_collection(FcLayout *layout, const char *folder, char **parts)
 {
-    g_autofree char *tail = g_strdup_printf("/%s/%s/roles/%s/", parts[0], parts[1], role->name);
-    g_autofree char *path = g_strconcat(role->folder, "../../galaxy.yml", NULL);
+    g_autofree char *path = g_strconcat(folder, "galaxy.yml", NULL);
     const FcEntry *entry = fc_tree_find(layout->tree, path);
     const FcDocument *galaxy =
         entry ? fc_library_get(layout->library, layout->tree, entry, false, NULL) : NULL;
@@ -164,23 +163,60 @@ static bool is_in_collection(FcLayout *layout, const FcRole *role, char **parts)
     if (space && name)
         return g_str_equal(space->text, parts[0]) && g_str_equal(name->text, parts[1]);
     /* The top of the tree may lie inside the collection's own path. */
-    g_autofree char *folder = g_strconcat("/", role->folder, NULL);
-    return g_str_has_suffix(folder, tail) || g_str_has_suffix(tail, folder);
+    g_autofree char *usual = g_strdup_printf("/%s/%s/", parts[0], parts[1]);
+    g_autofree char *actual = g_strconcat("/", folder, NULL);
+    return g_str_has_suffix(actual, usual) || g_str_has_suffix(usual, actual);
 }
 
-static FcRole *role_by_name(FcLayout *layout, const char *name)
+/* namespace, collection and path, in which further dots lead into folders; or NULL. */
+static GStrv split_qualified(const char *name)
 {
     g_auto(GStrv) parts = g_strsplit(name, ".", 3);
-    bool is_qualified = g_strv_length(parts) == 3;
-    const GPtrArray *namesakes =
-        g_hash_table_lookup(layout->roles_by_name, is_qualified ? parts[2] : name);
 
-    for (size_t i = 0; namesakes && i < namesakes->len; i++) {
+    if (g_strv_length(parts) < 3 || strchr(name, '/'))
+        return NULL;
+    g_strdelimit(parts[2], ".", '/');
+    return g_steal_pointer(&parts);
+}
+
+static FcRole *role_in_collection(FcLayout *layout, const char *name)
+{
+    g_auto(GStrv) parts = split_qualified(name);
+    const GPtrArray *namesakes = g_hash_table_lookup(layout->roles_by_name, fc_short_name(name));
+    g_autofree char *way = parts ? g_strconcat("roles/", parts[2], "/", NULL) : NULL;
+
+    for (size_t i = 0; parts && namesakes && i < namesakes->len; i++) {
         FcRole *role = namesakes->pdata[i];
-        if (is_qualified ? is_in_collection(layout, role, parts) : namesakes->len == 1)
+        g_autofree char *folder = g_str_has_suffix(role->folder, way)
+                                      ? g_strndup(role->folder, strlen(role->folder) - strlen(way))
+                                      : NULL;
+        if (folder && is_collection(layout, folder, parts))
             return role;
     }
     return NULL;
+}
+
+char *fc_search_playbook(FcLayout *layout, const char *name, const char *folder)
+{
+    g_auto(GStrv) parts = split_qualified(name);
+    g_autofree char *place = g_strdup(folder);
+
+    if (!parts || fc_ansible_may_read(name))
+        return NULL;
+    do {
+        g_autofree char *stem = g_strconcat(place, "playbooks/", parts[2], NULL);
+        g_autoptr(GPtrArray) entries = g_ptr_array_new();
+        fc_search_stem(layout, stem, false, entries);
+        if (entries->len > 0 && is_collection(layout, place, parts))
+            return g_strdup_printf("%c%s", FC_TOP, ((const FcEntry *)entries->pdata[0])->path);
+    } while (fc_folder_go_up(place));
+    return NULL;
+}
+
+static FcRole *only_role_named(const FcLayout *layout, const char *name)
+{
+    const GPtrArray *namesakes = g_hash_table_lookup(layout->roles_by_name, name);
+    return namesakes && namesakes->len == 1 ? namesakes->pdata[0] : NULL;
 }
 
 FcRole *fc_search_role(FcLayout *layout, const char *name, const char *folder,
@@ -192,5 +228,6 @@ FcRole *fc_search_role(FcLayout *layout, const char *name, const char *folder,
     role = role ? role : role_at(layout, folder, "../", name);
     role = role ? role : role_at(layout, base, "", name);
     role = role ? role : role_above(layout, folder, name);
-    return role ? role : role_by_name(layout, name);
+    role = role ? role : role_in_collection(layout, name);
+    return role ? role : only_role_named(layout, name);
 }

@@ -29,3 +29,7 @@ void fc_search_stem(const FcLayout *layout, const char *stem, bool takes_folder,
  * The last may be NULL, and so may the result. */
 FcRole *fc_search_role(FcLayout *layout, const char *name, const char *folder,
                        const char *playbook_dir);
+
+/* The pattern for a playbook of the collection around `folder`, if the name is a qualified one
+ * such as `shop.web.deploy`; else NULL. */
+char *fc_search_playbook(FcLayout *layout, const char *name, const char *folder);

@@ -123,6 +123,20 @@ static void pass_scalar(Loader *loader)
     loader->last_line = (int)event->end_mark.line + (event->end_mark.column > 0);
 }
 
+/* "\0" would end the string, so it stays an escape. */
+static const char *text_of_scalar(Loader *loader)
+{
+    const char *start = (const char *)loader->event.data.scalar.value;
+    FcSpan text = {start, start + loader->event.data.scalar.length};
+
+    if (strlen(start) == fc_span_length(text))
+        return fc_arena_text(loader->arena, text);
+    g_autoptr(GString) joined = g_string_new(start);
+    while ((start += strlen(start) + 1) <= text.end)
+        g_string_append(g_string_append(joined, "\\0"), start);
+    return fc_arena_text(loader->arena, fc_span_of(joined));
+}
+
 static Value load_scalar(Loader *loader, bool is_unsafe)
 {
     const yaml_char_t *tag = loader->event.data.scalar.tag;
@@ -137,7 +151,7 @@ static Value load_scalar(Loader *loader, bool is_unsafe)
         node->text = "(vault)";
         return (Value){node, 1, 0};
     }
-    node->text = fc_arena_text(loader->arena, fc_span_of_string(text));
+    node->text = text_of_scalar(loader);
     if (tag ? is_tag(tag, YAML_INT_TAG " " YAML_BOOL_TAG " " YAML_FLOAT_TAG " " YAML_NULL_TAG)
             : loader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
         fc_scalar_resolve(loader->arena, node);
