@@ -261,6 +261,26 @@ bool fc_parse_table_word(const char *word, size_t length, double *number)
     return false;
 }
 
+bool fc_parse_class_name(const char *word, size_t length, double *label)
+{
+    static const char *const names[][2] = {
+        {"n", "y"},
+        {"negative", "positive"},
+        {"ineffective", "effective"},
+        {"not-repaired", "repaired"},
+        {"clean", "buggy"},
+    };
+
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(names); i++) {
+        const char *name = names[i / 2][i % 2];
+        if (strlen(name) == length && g_ascii_strncasecmp(word, name, length) == 0) {
+            *label = (double)(i % 2);
+            return true;
+        }
+    }
+    return false;
+}
+
 void fc_builder_set_text(FcBuilder *builder, FcDraftColumn *column, const char *text, size_t length,
                          bool is_quoted)
 {
@@ -269,7 +289,8 @@ void fc_builder_set_text(FcBuilder *builder, FcDraftColumn *column, const char *
     if (length == 0)
         return;
     bool is_word =
-        !fc_number_parse(text, length, &number) && !fc_parse_table_word(text, length, &number);
+        !fc_number_parse(text, length, &number) && !fc_parse_table_word(text, length, &number) &&
+        !(g_str_equal(column->name, "label") && fc_parse_class_name(text, length, &number));
     if (is_word && column->n_words++ == 0) {
         column->first_word = g_strndup(text, length);
         column->first_word_line = builder->starts[builder->n_rows - 1].line;

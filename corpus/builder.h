@@ -67,6 +67,9 @@ static inline void fc_draft_set_feature(FcDraftColumn *column, size_t row, doubl
 /* Whether tables use this word for a number, or for none, which is NaN. */
 bool fc_parse_table_word(const char *word, size_t length, double *number);
 
+/* The same for the names of the two classes, which are numbers only as labels. */
+bool fc_parse_class_name(const char *word, size_t length, double *label);
+
 /* The rows since the last call. Fails on text among a column's numbers, and on a label that is not
  * 1, 0 or unknown. */
 FcTable *fc_builder_take(FcBuilder *builder, GError **error);

@@ -69,7 +69,7 @@ bool fc_number_parse(const char *text, size_t length, double *number)
         return true;
     }
     for (size_t i = 0; i < length; i++)
-        if (!g_ascii_isdigit(text[i]) && !memchr("+-.eE", text[i], 5))
+        if (!g_ascii_isdigit(text[i]) && !(text[i] && strchr("+-.eE", text[i])))
             return false;
 
     g_autofree char *copy = g_strndup(text, length);

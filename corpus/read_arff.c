@@ -103,6 +103,7 @@ static void read_nominal_values(Reader *reader, Attribute *attribute)
         if (n == 0)
             attribute->omitted = g_strdup(token->str);
         if (!fc_parse_table_word(token->str, token->len, &number) &&
+            !fc_parse_class_name(token->str, token->len, &number) &&
             !fc_number_parse(token->str, token->len, &number))
             number = 2;
         sum += number;

@@ -79,7 +79,7 @@ static char peek(Reader *reader)
 {
     while (reader->text < reader->end && (unsigned char)*reader->text <= ' ')
         reader->text++;
-    return reader->text < reader->end ? *reader->text : '\0';
+    return (char)(reader->text < reader->end ? *reader->text : '\0');
 }
 
 static bool take(Reader *reader, char wanted)

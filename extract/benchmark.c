@@ -233,7 +233,7 @@ static void add_outcome(FcRecord *record, const Benchmark *benchmark, size_t row
     fc_json_add_text(record->fields, "label_source", fc_label_source_name(benchmark->source));
     if (benchmark->source == FC_LABELS_PUBLISHED) {
         fc_json_add_text(record->fields, "status",
-                         fc_status_name(label ? FC_REPAIRED : FC_NOT_REPAIRED));
+                         fc_status_name(label == 1 ? FC_REPAIRED : FC_NOT_REPAIRED));
         fc_json_add_number(record->fields, "label", label);
         return;
     }

@@ -65,6 +65,9 @@ VARIANTS = {
     "words": as_csv(
         [HEADER, *([r[0], ["FALSE", "yes"][r[1]], r[2] or "NA", *r[3:]] for r in ROWS)]
     ),
+    "the paper's words": as_csv(
+        [HEADER, *([r[0], ["Ineffective", "effective"][r[1]], *r[2:]] for r in ROWS)]
+    ),
     "flat JSON Lines": "".join(json.dumps(row) + "\n" for row in OBJECTS),
     "a remark, and Python's NaN": "# rows\n"
     + "".join(json.dumps({"IP1": float("nan")} | row) + "\n" for row in OBJECTS),
