@@ -31,11 +31,18 @@ static inline bool fc_is_line_end(char c)
 /* Just past the line's LF, CRLF or CR, or `end`. */
 static inline const char *fc_next_line(const char *text, const char *end)
 {
-    while (text < end && !fc_is_line_end(*text))
-        text++;
-    if (end - text > 1 && text[0] == '\r' && text[1] == '\n')
-        text++;
-    return text < end ? text + 1 : end;
+    enum { STRIDE = 512 }; /* so that a file with no LF is not searched to its end for each line */
+
+    for (; text < end; text += MIN(STRIDE, end - text)) {
+        size_t length = (size_t)MIN(STRIDE, end - text);
+        const char *feed = memchr(text, '\n', length);
+        const char *carriage = memchr(text, '\r', feed ? (size_t)(feed - text) : length);
+        if (carriage)
+            return carriage + 1 + (carriage + 1 < end && carriage[1] == '\n');
+        if (feed)
+            return feed + 1;
+    }
+    return end;
 }
 
 static inline const char *fc_skip_byte_order_mark(const char *text, const char *end)

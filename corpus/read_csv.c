@@ -5,6 +5,8 @@
 #include "corpus/number.h"
 #include "corpus/sheet.h"
 
+#include <csv.h>
+
 enum { MAX_TITLE_LINES = 100 };
 
 typedef struct {
@@ -21,102 +23,66 @@ typedef struct {
     int line;
 } Sighting;
 
-/* A place in a row. */
+/* The row that is being read. */
 typedef struct {
-    const char *text, *end;
-    char separator;
-    GString *cell;  /* the last that was taken, without its quotes */
-    bool is_quoted; /* that cell was */
-    bool is_open;   /* and its quote is never closed */
-    int n_newlines; /* inside quotes */
-} Cursor;
+    FcRowStart start;
+    const char *end; /* of the lines that libcsv has been given */
+    size_t position; /* in the builder, once a cell has held something */
+    size_t n_cells;
+    bool has_begun, has_ended;
+} Row;
 
 typedef struct {
     FcBuilder *builder;
-    char separator;
+    const char *name;
+    struct csv_parser parser;
     char *header;       /* its line; NULL until it has been read */
     GPtrArray *columns; /* NULL where the header has no name */
-    GString *cell;
+    Row row;
     Sighting point;  /* 0.5 */
     Sighting comma;  /* 0,5 */
     Sighting either; /* 1,500: a decimal comma, or thousands */
+    GError *error;
 } Reader;
 
-static bool ends_cell(const Cursor *cursor, const char *text)
+static void score_cell(void *text, size_t length, void *data)
 {
-    return text == cursor->end || *text == cursor->separator || fc_is_line_end(*text);
+    Header *header = data;
+    header->cells += length > 0;
+    header->known += length > 0 && !g_ascii_isdigit(*(char *)text) && fc_builder_knows(text);
 }
 
-static const char *skip_blanks(const Cursor *cursor, const char *text)
+static int is_blank(unsigned char c)
 {
-    while (!ends_cell(cursor, text) && (*text == ' ' || *text == '\t'))
-        text++;
-    return text;
+    return c == ' ';
 }
 
-/* A quote closes the cell only where the cell may end, so a stray one is harmless. */
-static void take_quoted(Cursor *cursor)
+static void set_separator(struct csv_parser *parser, char separator)
 {
-    for (const char *text = cursor->text + 1;;) {
-        const char *quote = memchr(text, '"', (size_t)(cursor->end - text));
-        cursor->is_open = !quote;
-        if (!quote) {
-            cursor->text = cursor->end;
-            return;
-        }
-        g_string_append_len(cursor->cell, text, quote - text);
-        for (; text < quote; text++)
-            cursor->n_newlines += *text == '\n';
-        cursor->text = skip_blanks(cursor, quote + 1);
-        if (ends_cell(cursor, cursor->text))
-            return;
-        g_string_append_c(cursor->cell, '"');
-        text = quote + 1 + (quote[1] == '"');
-    }
+    csv_set_delim(parser, (unsigned char)separator);
+    csv_set_space_func(parser, separator == '\t' ? is_blank : NULL);
 }
 
-static void take_cell(Cursor *cursor)
+static void start_parser(struct csv_parser *parser)
 {
-    const char *start = cursor->text = skip_blanks(cursor, cursor->text), *end = NULL;
-
-    g_string_truncate(cursor->cell, 0);
-    cursor->is_quoted = start < cursor->end && *start == '"';
-    if (cursor->is_quoted) {
-        take_quoted(cursor);
-        return;
-    }
-    while (!ends_cell(cursor, cursor->text))
-        cursor->text++;
-    for (end = cursor->text; end > start && (end[-1] == ' ' || end[-1] == '\t');)
-        end--;
-    g_string_append_len(cursor->cell, start, end - start);
-}
-
-/* Steps over a separator. False at the row's end. */
-static bool step(Cursor *cursor)
-{
-    bool has_more = cursor->text < cursor->end && *cursor->text == cursor->separator;
-    cursor->text += has_more;
-    return has_more;
+    csv_init(parser, CSV_APPEND_NULL | CSV_REPALL_NL); /* or a blank line would end no row */
+    csv_set_blk_size(parser, 1 << 16);
 }
 
 /* The header is the first line that, under the best separator, holds the most known names. */
 static Header find_header(const char *text, const char *end)
 {
-    g_autoptr(GString) cell = g_string_new(NULL);
     Header best = {.start = text, .line = 1, .separator = ','};
+    struct csv_parser parser;
 
+    start_parser(&parser);
     for (int line = 1; text < end && line <= MAX_TITLE_LINES && best.known < 3; line++) {
         const char *next = fc_next_line(text, end);
         for (const char *separator = ",;\t|"; *separator; separator++) {
             Header header = {.start = text, .line = line, .separator = *separator};
-            Cursor cursor = {text, next, *separator, .cell = cell};
-            do {
-                take_cell(&cursor);
-                header.cells += cell->len > 0;
-                header.known += cell->len > 0 && g_ascii_isalpha(cell->str[cell->str[0] == ' ']) &&
-                                fc_builder_knows(cell->str);
-            } while (step(&cursor));
+            set_separator(&parser, *separator);
+            csv_parse(&parser, text, (size_t)(next - text), score_cell, NULL, &header);
+            csv_fini(&parser, score_cell, NULL, &header);
 
             bool is_wider = best.known == 0 && header.cells > best.cells;
             if (header.known > best.known || is_wider)
@@ -124,47 +90,13 @@ static Header find_header(const char *text, const char *end)
         }
         text = next;
     }
+    csv_free(&parser);
     return best;
 }
 
 static bool is_recognised(const char *text, const char *end)
 {
     return find_header(text, end).known > 1;
-}
-
-static bool report_open_quote(const FcInput *input, GError **error)
-{
-    return fc_fail(error, input->name, input->line,
-                   "a quote in this row is never closed\nClose it, or write the table again.");
-}
-
-static void leave_row(const Cursor *cursor, FcInput *input)
-{
-    input->text = fc_next_line(cursor->text, cursor->end);
-    input->line += 1 + cursor->n_newlines;
-}
-
-static bool read_header(Reader *reader, FcInput *input, GError **error)
-{
-    Header header = find_header(input->text, input->end);
-    Cursor cursor = {header.start, input->end, header.separator, .cell = reader->cell};
-    GPtrArray *columns = reader->columns;
-
-    input->line = header.line;
-    do {
-        take_cell(&cursor);
-        if (cursor.is_open)
-            return report_open_quote(input, error);
-        if (!fc_builder_add_to_header(reader->builder, columns, cursor.cell->str, input->line,
-                                      error))
-            return false;
-    } while (step(&cursor));
-    while (columns->len > 0 && !columns->pdata[columns->len - 1])
-        g_ptr_array_set_size(columns, (int)columns->len - 1);
-    reader->separator = header.separator;
-    reader->header = g_strndup(header.start, (size_t)(cursor.text - header.start));
-    leave_row(&cursor, input);
-    return true;
 }
 
 static void sight(Sighting *sighting, const char *text, int line)
@@ -217,75 +149,139 @@ static bool check_decimals(const Reader *reader, const char *name, GError **erro
     return true;
 }
 
-/* Nearly every cell is a feature's plain number. The first with a point goes the long way. */
-static bool take_number(const Reader *reader, Cursor *cursor, FcDraftColumn *column, size_t row)
+/* libcsv does not say. It matters only for a name such as "NA", which bare means none. */
+static bool is_quoted_word(const Row *row, const char *cell, size_t length)
 {
-    FcScan scan = fc_number_scan(cursor->text, cursor->end);
+    char quoted[16];
+    double number = 0;
 
-    if (!scan.end || !ends_cell(cursor, scan.end) || (scan.has_point && reader->point.line == 0))
-        return false;
-    fc_draft_set_feature(column, row, scan.number);
-    cursor->text = scan.end;
-    return true;
+    return fc_parse_table_word(cell, length, &number) &&
+           memmem(row->start.text, (size_t)(row->end - row->start.text), quoted,
+                  (size_t)g_snprintf(quoted, sizeof quoted, "\"%s\"", cell));
 }
 
-static void store_cell(Reader *reader, const Cursor *cursor, FcDraftColumn *column, int line)
+static void store_cell(Reader *reader, FcDraftColumn *column, char *cell, size_t length)
 {
-    GString *cell = cursor->cell;
-    size_t guard = cell->str[0] == '\'' && fc_needs_formula_guard(cell->str + 1);
+    FcScan scan = column->is_field ? (FcScan){0} : fc_number_scan(cell, cell + length);
 
-    if (!column->is_name)
-        normalise_decimal(reader, cell->str, cell->len, line);
-    fc_builder_set_text(reader->builder, column, cell->str + guard, cell->len - guard,
-                        cursor->is_quoted);
-}
-
-/* Leaves `cursor->is_open` set if the row is not whole. */
-static bool read_row(Reader *reader, Cursor *cursor, const FcInput *input, GError **error)
-{
-    size_t row = fc_builder_start_row(reader->builder, (FcRowStart){input->text, input->line});
-    size_t n_cells = 0, n_columns = reader->columns->len;
-    bool is_empty = true;
-
-    do {
-        FcDraftColumn *column = n_cells < n_columns ? reader->columns->pdata[n_cells] : NULL;
-        n_cells++;
-        if (ends_cell(cursor, cursor->text))
-            continue;
-        if (column && !column->is_field && take_number(reader, cursor, column, row)) {
-            is_empty = false;
-            continue;
-        }
-        take_cell(cursor);
-        if (cursor->is_open || cursor->cell->len == 0)
-            continue;
-        if (n_cells > n_columns)
-            return fc_fail(error, input->name, input->line,
-                           "this row has more cells than the header's %zu\n"
-                           "Put a cell that holds the separator in quotes.",
-                           n_columns);
-        is_empty = false;
-        if (column)
-            store_cell(reader, cursor, column, input->line);
-    } while (step(cursor));
-
-    if (is_empty || cursor->is_open) {
-        fc_builder_drop_row(reader->builder);
-        return true;
+    /* Nearly every cell is a feature's plain number. The first with a point goes the long way. */
+    if (scan.end == cell + length && (!scan.has_point || reader->point.line > 0)) {
+        fc_draft_set_feature(column, reader->row.position, scan.number);
+        return;
     }
-    fc_builder_end_row(reader->builder);
-    return n_cells >= n_columns ||
-           fc_fail(error, input->name, input->line,
-                   "this row has %zu of the header's %zu cells\n"
-                   "Complete it, or remove it if it is a note or was cut off.",
-                   n_cells, n_columns);
+    size_t guard = cell[0] == '\'' && fc_needs_formula_guard(cell + 1);
+    if (!column->is_name)
+        normalise_decimal(reader, cell, length, reader->row.start.line);
+    fc_builder_set_text(reader->builder, column, cell + guard, length - guard,
+                        guard || (column->is_name && is_quoted_word(&reader->row, cell, length)));
 }
 
-/* As where tables were joined with cat. */
-static bool repeats_header(const Reader *reader, const FcInput *input)
+static void read_cell(void *text, size_t length, void *data)
+{
+    Reader *reader = data;
+    Row *row = &reader->row;
+    size_t position = row->n_cells++;
+
+    if (length == 0 || reader->error)
+        return;
+    if (!row->has_begun)
+        row->position = fc_builder_start_row(reader->builder, row->start);
+    row->has_begun = true;
+    if (position >= reader->columns->len)
+        fc_fail(&reader->error, reader->name, row->start.line,
+                "this row has more cells than the header's %u\n"
+                "Put a cell that holds the separator in quotes.",
+                reader->columns->len);
+    else if (reader->columns->pdata[position])
+        store_cell(reader, reader->columns->pdata[position], text, length);
+}
+
+static void read_name(void *text, G_GNUC_UNUSED size_t length, void *data)
+{
+    Reader *reader = data;
+
+    if (!reader->error)
+        fc_builder_add_to_header(reader->builder, reader->columns, text, reader->row.start.line,
+                                 &reader->error);
+}
+
+static void end_row(G_GNUC_UNUSED int terminator, void *data)
+{
+    ((Reader *)data)->row.has_ended = true;
+}
+
+/* libcsv counts no lines, so it is given one at a time. Leaves `input` as it is, and the row not
+ * ended, if the rest of the row is still to come. */
+static void parse_row(Reader *reader, FcInput *input, void (*take_cell)(void *, size_t, void *))
+{
+    Row *row = &reader->row;
+    int n_lines = 0;
+
+    *row = (Row){.start = {input->text, input->line}, .end = input->text};
+    for (; !row->has_ended && row->end < input->end; n_lines++) {
+        const char *line = row->end;
+        row->end = fc_next_line(line, input->end);
+        csv_parse(&reader->parser, line, (size_t)(row->end - line), take_cell, end_row, reader);
+    }
+    if (!row->has_ended && !input->is_final) {
+        csv_fini(&reader->parser, NULL, NULL, NULL);
+        return;
+    }
+    if (!row->has_ended) {
+        /* Strict only now, since a stray quote inside a cell is harmless. */
+        csv_set_opts(&reader->parser, CSV_APPEND_NULL | CSV_STRICT | CSV_STRICT_FINI);
+        if (csv_fini(&reader->parser, take_cell, end_row, reader) != 0 && !reader->error)
+            fc_fail(&reader->error, reader->name, input->line,
+                    "a quote in this row is never closed\nClose it, or write the table again.");
+    }
+    row->has_ended = true;
+    input->text = row->end;
+    input->line += n_lines;
+}
+
+static void read_header(Reader *reader, FcInput *input)
+{
+    Header header = find_header(input->text, input->end);
+    FcInput rest = {input->name, header.start, input->end, header.line, .is_final = true};
+    GPtrArray *columns = reader->columns;
+
+    set_separator(&reader->parser, header.separator);
+    parse_row(reader, &rest, read_name);
+    while (columns->len > 0 && !columns->pdata[columns->len - 1])
+        g_ptr_array_set_size(columns, (int)columns->len - 1);
+    reader->header = g_strndup(header.start, (size_t)(rest.text - header.start));
+    reader->header[strcspn(reader->header, "\r\n")] = '\0';
+    input->text = rest.text;
+    input->line = rest.line;
+}
+
+/* False if the rest of the row is still to come. */
+static bool read_row(Reader *reader, FcInput *input)
+{
+    const Row *row = &reader->row;
+
+    parse_row(reader, input, read_cell);
+    if (!row->has_begun || reader->error)
+        return row->has_ended;
+    if (!row->has_ended)
+        fc_builder_drop_row(reader->builder);
+    else if (row->n_cells >= reader->columns->len)
+        fc_builder_end_row(reader->builder);
+    else
+        fc_fail(&reader->error, reader->name, row->start.line,
+                "this row has %zu of the header's %u cells\n"
+                "Complete it, or remove it if it is a note or was cut off.",
+                row->n_cells, reader->columns->len);
+    return row->has_ended;
+}
+
+/* An empty line, or the header again, as where tables were joined with cat. */
+static bool holds_no_row(const Reader *reader, const FcInput *input)
 {
     const char *text = fc_skip_byte_order_mark(input->text, input->end), *header = reader->header;
 
+    if (text < input->end && fc_is_line_end(*text))
+        return true;
     for (; text < input->end && *header && *text == *header; text++)
         header++;
     return !*header && (text == input->end || fc_is_line_end(*text));
@@ -295,31 +291,36 @@ static bool read_rows(void *state, FcInput *input, GError **error)
 {
     Reader *reader = state;
 
-    if (!reader->header && !read_header(reader, input, error))
-        return false;
-    while (input->text < input->end) {
-        Cursor cursor = {input->text, input->end, reader->separator, .cell = reader->cell};
-        if (!repeats_header(reader, input) && !read_row(reader, &cursor, input, error))
-            return false;
-        if (cursor.is_open && input->is_final)
-            return report_open_quote(input, error);
-        if (cursor.is_open)
+    reader->name = input->name;
+    if (!reader->header)
+        read_header(reader, input);
+    while (input->text < input->end && !reader->error) {
+        if (holds_no_row(reader, input)) {
+            input->text = fc_next_line(input->text, input->end);
+            input->line++;
+        } else if (!read_row(reader, input)) {
             break;
-        leave_row(&cursor, input);
+        }
     }
-    return check_decimals(reader, input->name, error);
+    if (!reader->error)
+        return check_decimals(reader, input->name, error);
+    g_propagate_error(error, g_steal_pointer(&reader->error));
+    return false;
 }
 
 static void *open_reader(FcBuilder *builder)
 {
-    Reader reader = {.builder = builder, .columns = g_ptr_array_new(), .cell = g_string_new(NULL)};
-    return g_memdup2(&reader, sizeof reader);
+    Reader *reader = g_new(Reader, 1);
+
+    *reader = (Reader){.builder = builder, .columns = g_ptr_array_new()};
+    start_parser(&reader->parser);
+    return reader;
 }
 
 static void close_reader(void *state)
 {
     Reader *reader = state;
-    g_string_free(reader->cell, true);
+    csv_free(&reader->parser);
     g_ptr_array_unref(reader->columns);
     g_free(reader->header);
     g_free(reader);

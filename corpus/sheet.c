@@ -3,6 +3,7 @@
 #include "corpus/builder.h"
 #include "corpus/number.h"
 
+#include <csv.h>
 #include <math.h>
 
 typedef struct {
@@ -128,15 +129,16 @@ static void append_csv_text(GString *out, const char *text)
         (strpbrk(text, "\",;|\t\r\n") || text[0] == ' ' || text[length - 1] == ' ' ||
          fc_parse_table_word(text, length, &number) || fc_number_parse(text, length, &number));
 
-    if (is_quoted)
-        g_string_append_c(out, '"');
-    if (fc_needs_formula_guard(text))
-        g_string_append_c(out, '\'');
-    for (const char *quote = NULL; is_quoted && (quote = strchr(text, '"')); text = quote + 1)
-        g_string_append_c(g_string_append_len(out, text, quote + 1 - text), '"');
-    g_string_append(out, text);
-    if (is_quoted)
-        g_string_append_c(out, '"');
+    g_autofree char *guarded = fc_needs_formula_guard(text) ? g_strconcat("'", text, NULL) : NULL;
+
+    text = guarded ? guarded : text;
+    length += guarded != NULL;
+    if (!is_quoted) {
+        g_string_append_len(out, text, (gssize)length);
+        return;
+    }
+    char *start = fc_string_reserve(out, 2 * length + 2);
+    fc_string_end_at(out, start + csv_write(start, 2 * length + 2, text, length));
 }
 
 static void append_arff_text(GString *out, const char *text)
