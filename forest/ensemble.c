@@ -25,14 +25,16 @@ typedef struct {
 FcEnsemble *fc_ensemble_new(uint32_t n_forests, uint32_t n_trees, uint64_t seed)
 {
     FcEnsemble *ensemble = g_new(FcEnsemble, 1);
-    *ensemble = (FcEnsemble){n_forests, n_trees, seed, g_new0(FcTree, (size_t)n_forests * n_trees)};
+    *ensemble =
+        (FcEnsemble){n_forests, n_trees, seed, g_new0(FcTree, (size_t)n_forests * n_trees), NULL};
     return ensemble;
 }
 
 void fc_ensemble_free(FcEnsemble *ensemble)
 {
-    for (size_t i = 0; i < (size_t)ensemble->n_forests * ensemble->n_trees; i++)
+    for (size_t i = 0; !ensemble->pool && i < (size_t)ensemble->n_forests * ensemble->n_trees; i++)
         g_free(ensemble->trees[i].nodes);
+    g_free(ensemble->pool);
     g_free(ensemble->trees);
     g_free(ensemble);
 }
@@ -221,7 +223,7 @@ void fc_ensemble_predict(const FcEnsemble *ensemble, const FcMatrix *rows, doubl
 void fc_ensemble_try(const FcMatrix *training, FcForestSettings settings, const FcMatrix *rows,
                      double *probabilities)
 {
-    FcEnsemble ensemble = {count_forests(training, settings), settings.n_trees, settings.seed,
+    FcEnsemble ensemble = {count_forests(training, settings), settings.n_trees, settings.seed, NULL,
                            NULL};
     g_autoptr(FcRanks) ranks = fc_ranks_new(training);
 

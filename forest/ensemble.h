@@ -14,8 +14,9 @@ typedef struct {
 
 typedef struct {
     uint32_t n_forests, n_trees;
-    uint64_t seed; /* breaks a tie of votes */
-    FcTree *trees; /* forest by forest */
+    uint64_t seed;    /* breaks a tie of votes */
+    FcTree *trees;    /* forest by forest */
+    FcTreeNode *pool; /* that all their nodes lie in; NULL if each tree owns its own */
 } FcEnsemble;
 
 /* With no trees yet. */

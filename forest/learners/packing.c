@@ -21,13 +21,34 @@ void fc_pack(cJSON *object, const char *name, const void *bytes, size_t size)
     cJSON_AddStringToObject(object, name, text);
 }
 
+/* GLib's decoder allows for white space and pieces, and is slower for it. */
+static guchar *decode(const guchar *text, size_t length, size_t *size)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    uint32_t values[256] = {0};
+    guchar *bytes = g_malloc0(length / 4 * 3 + 8), *out = bytes;
+
+    for (uint32_t i = 0; i < 64; i++)
+        values[(guchar)digits[i]] = i;
+    for (const guchar *at = text; at < text + length; at += 4, out += 3) {
+        uint32_t bits = GUINT32_TO_BE(values[at[0]] << 26 | values[at[1]] << 20 |
+                                      values[at[2]] << 14 | values[at[3]] << 8);
+        memcpy(out, &bits, sizeof bits);
+    }
+    *size = length / 4 * 3 - (text[length - 1] == '=') - (text[length - 2] == '=');
+    return bytes;
+}
+
 guchar *fc_unpack(const cJSON *object, const char *name, size_t *size)
 {
     const char *text = fc_json_text(object, name);
-    g_autofree char *checksum = text ? checksum_of(text, strlen(text)) : NULL;
+    size_t length = text ? strlen(text) : 0;
 
-    return text && g_strcmp0(checksum, fc_json_text(object, "xxh3")) == 0
-               ? g_base64_decode(text, size)
+    if (length == 0 || length % 4 != 0)
+        return NULL;
+    g_autofree char *checksum = checksum_of(text, length);
+    return g_strcmp0(checksum, fc_json_text(object, "xxh3")) == 0
+               ? decode((const guchar *)text, length, size)
                : NULL;
 }
 

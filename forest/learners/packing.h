@@ -6,7 +6,8 @@
 
 void fc_pack(cJSON *object, const char *name, const void *bytes, size_t size);
 
-/* Owned by the caller. NULL if they are absent or damaged. */
+/* Owned by the caller, and followed by eight more that may be read. NULL if they are absent or
+ * damaged. */
 guchar *fc_unpack(const cJSON *object, const char *name, size_t *size);
 
 /* A matrix's values, row by row, as little-endian floats. It has no rows if they are damaged. */

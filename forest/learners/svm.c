@@ -7,13 +7,14 @@
  * linear machine's vectors are summed into one.
  */
 #include "forest/lanes.h"
+#include "forest/learners/hyperplane.h"
 #include "forest/learners/learner.h"
 #include "forest/learners/library.h"
 #include "forest/learners/packing.h"
 
 #include <svm.h>
 
-enum { DEGREE = 3, CACHE_MEGABYTES = 200, CALIBRATION_ROWS = 2000 };
+enum { DEGREE = 3, CACHE_MEGABYTES = 200, CALIBRATION_ROWS = 2000, MANY_ROWS = 2000 };
 
 typedef struct {
     FcKernel kernel;
@@ -179,6 +180,14 @@ static void calibrate(Svm *svm, const FcMatrix *training)
     svm->slope = FC_OR(svm->slope, 0.01); /* a machine that fits nothing keeps its verdicts */
 }
 
+/* LIBSVM's time grows with the square of the rows, and with the cost and the columns' scale. */
+static bool would_be_slow(const FcMatrix *training, const FcRecipe *recipe)
+{
+    return training->n_columns < training->n_rows &&
+           (training->n_rows > MANY_ROWS || recipe->cost > 1 ||
+            FC_OR(recipe->scaling, FC_SCALING_MIN_MAX) != FC_SCALING_MIN_MAX);
+}
+
 static void *fit(const FcMatrix *training, const FcRecipe *recipe, GError **error)
 {
     g_autoptr(Svm) svm = g_new0(Svm, 1);
@@ -186,8 +195,12 @@ static void *fit(const FcMatrix *training, const FcRecipe *recipe, GError **erro
 
     svm->kernel = FC_OR(recipe->kernel, FC_KERNEL_LINEAR);
     svm->gamma = FC_OR(recipe->gamma, 1 / ((double)training->n_columns * FC_OR(variance, 1)));
-    if (!solve(svm, training, FC_OR(recipe->cost, 1), error))
+    if (svm->kernel == FC_KERNEL_LINEAR && would_be_slow(training, recipe)) {
+        svm->weights = fc_find_hyperplane(training, svm->centres, FC_OR(recipe->cost, 1));
+        svm->intercept = svm->weights[training->n_columns];
+    } else if (!solve(svm, training, FC_OR(recipe->cost, 1), error)) {
         return NULL;
+    }
     calibrate(svm, training);
     return g_steal_pointer(&svm);
 }
