@@ -56,7 +56,17 @@ add_layer(corpus corpus)
 target_link_libraries(corpus PUBLIC PkgConfig::BASE ${CSV_LIBRARY} m)
 
 add_layer(extract extract extract/source extract/genprog extract/c extract/ansible extract/git)
-target_link_libraries(extract PUBLIC corpus PkgConfig::SOURCES OpenMP::OpenMP_C)
+target_link_libraries(extract PUBLIC corpus PkgConfig::SOURCES OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
+
+file(REAL_PATH ${CLANG_LIBRARY} CLANG_FILE)
+file(GLOB CLANG_STDDEF ${FIXCAST_LLVM}/lib/clang/*/include/stddef.h)
+if(NOT CLANG_STDDEF)
+  message(FATAL_ERROR "Clang's own headers are not under ${FIXCAST_LLVM}/lib/clang")
+endif()
+list(GET CLANG_STDDEF 0 CLANG_STDDEF)
+get_filename_component(CLANG_OWN_HEADERS ${CLANG_STDDEF} DIRECTORY)
+target_compile_definitions(extract PRIVATE FC_CLANG_HEADERS="${CLANG_OWN_HEADERS}"
+                           FC_LIBCLANG="${CLANG_FILE}" FC_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
 
 add_layer(walker extract/c/worker)
 target_include_directories(walker SYSTEM PUBLIC ${CLANG_HEADERS})

@@ -20,6 +20,7 @@ typedef struct {
     const char *help;    /* an example first */
     const char *options; /* their names, besides those that every command takes */
     FcLook look;
+    bool may_be_empty; /* it has done its job even if it gives failures and no rows */
     bool (*run)(const FcContext *context, GError **error);
 } FcCommand;
 

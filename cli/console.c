@@ -44,7 +44,7 @@ void fc_console_note(FcConsole *console, const char *format, ...)
 
 void fc_console_diagnose(FcConsole *console, const FcDiagnostics *diagnostics)
 {
-    for (size_t i = 0; i < diagnostics->len; i++) {
+    for (size_t i = 0; i < diagnostics->len && !console->hides_diagnostics; i++) {
         if (console->n_diagnostics++ >= MAX_SHOWN_DIAGNOSTICS)
             continue;
         g_autofree char *text = fc_diagnostic_text(&g_array_index(diagnostics, FcDiagnostic, i));
@@ -83,4 +83,14 @@ void fc_console_finish(FcConsole *console)
         fc_console_note(console,
                         "%zu more messages are in the `diagnostics` of the JSON Lines or CSV rows",
                         console->n_diagnostics - MAX_SHOWN_DIAGNOSTICS);
+    if (console->closing)
+        fc_console_note(console, "%s", console->closing);
+    g_clear_pointer(&console->closing, g_free);
+}
+
+bool fc_console_has_colour(int descriptor)
+{
+    const char *refusal = g_getenv("NO_COLOR");
+    return isatty(descriptor) && !(refusal && refusal[0]) &&
+           g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }

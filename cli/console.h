@@ -9,6 +9,8 @@ typedef struct {
     size_t n_diagnostics;
     gint64 next_bar_time;
     bool shows_bar;
+    bool hides_diagnostics;
+    char *closing; /* the last line, if any; owned */
 } FcConsole;
 
 void fc_console_error(FcConsole *console, const char *message);
@@ -20,5 +22,8 @@ void fc_console_diagnose(FcConsole *console, const FcDiagnostics *diagnostics);
 FcProgress fc_console_progress(FcConsole *console);
 void fc_console_hide_bar(FcConsole *console);
 
-/* Says how many diagnostics were not shown. */
+/* Whether that is a terminal, and NO_COLOR is not set. */
+bool fc_console_has_colour(int descriptor);
+
+/* Says how many diagnostics were not shown, and then the closing line. */
 void fc_console_finish(FcConsole *console);

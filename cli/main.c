@@ -96,7 +96,8 @@ static int run_command(const FcCommand *command, char **argv, FcConsole *console
         fc_output_open(options.output, options.format, command->look, console, error);
     if (!output || !command->run(&(FcContext){&options, console, output, &is_negative}, error))
         return EXIT_ERROR;
-    if ((output->n_failures > 0 && output->n_records == 0) || !fc_output_commit(output, error))
+    if ((output->n_failures > 0 && output->n_records == 0 && !command->may_be_empty) ||
+        !fc_output_commit(output, error))
         return EXIT_ERROR;
     if (is_negative)
         return EXIT_NEGATIVE;

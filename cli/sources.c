@@ -3,11 +3,16 @@
 #include "extract/source/file.h"
 #include "forest/learners/parameters.h"
 
-FcParser *fc_open_parser(const FcOptions *options)
+char *fc_worker_path(void)
 {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *worker = g_strconcat(program ? program : "fixcast", "-worker", NULL);
-    return fc_parser_new(worker, options->project.parse_timeout);
+    return g_strconcat(program ? program : "fixcast", "-worker", NULL);
+}
+
+FcParser *fc_open_parser(const FcOptions *options)
+{
+    g_autofree char *worker = fc_worker_path();
+    return fc_parser_new(worker, options->project.settings.parse_timeout);
 }
 
 FcRunOptions fc_run_options(const FcOptions *options, FcParser *parser)

@@ -5,7 +5,8 @@
 #include "extract/inputs.h"
 #include "forest/learners/dataset.h"
 
-/* Uses the worker that lies beside this program. */
+/* The worker lies beside this program. */
+char *fc_worker_path(void);
 FcParser *fc_open_parser(const FcOptions *options);
 
 FcRunOptions fc_run_options(const FcOptions *options, FcParser *parser);

@@ -2,6 +2,7 @@
  * file until its input ends. */
 #include "extract/c/process.h"
 #include "extract/c/worker/session.h"
+#include "extract/c/worker/sharing.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -12,24 +13,32 @@
 /* Clang recurses once for each `else if` or `+` in a chain. Untouched pages cost nothing. */
 #define STACK_SIZE ((size_t)1 << 30)
 
-static cJSON *answer(FcSession *session, const cJSON *request)
+static cJSON *describe_program(FcSession *session, const cJSON *request, GError **error)
 {
-    g_autoptr(GError) error = NULL;
     bool is_instrumented = cJSON_IsTrue(fc_json_member(request, "instrumented"));
     g_autoptr(FcUnit) unit =
         fc_session_parse(session, fc_json_text(request, "path"),
-                         is_instrumented ? FC_PARSE_INSTRUMENTED : FC_PARSE_SOURCE, &error);
-    if (unit)
-        return fc_unit_to_json(unit);
+                         is_instrumented ? FC_PARSE_INSTRUMENTED : FC_PARSE_SOURCE, error);
+    return unit ? fc_unit_to_json(unit) : NULL;
+}
 
-    cJSON *reply = cJSON_CreateObject();
-    fc_json_add_text(reply, "error", error->message);
+static cJSON *answer(FcSession *session, FcSharing *sharing, const cJSON *request)
+{
+    g_autoptr(GError) error = NULL;
+    cJSON *reply = fc_json_member(request, "flags") ? fc_sharing_survey(sharing, request, &error)
+                                                    : describe_program(session, request, &error);
+    if (!reply)
+        fc_json_add_text(reply = cJSON_CreateObject(), "error",
+                         error ? error->message
+                               : "libclang could not parse it\nCheck that `clang -fsyntax-only` "
+                                 "can read the file.");
     return reply;
 }
 
 static void *serve(G_GNUC_UNUSED void *unused)
 {
     g_autoptr(FcSession) session = fc_session_new();
+    g_autoptr(FcSharing) sharing = fc_sharing_new();
     g_autoptr(GString) text = g_string_new(NULL);
     g_autofree char *line = NULL;
     size_t capacity = 0;
@@ -38,7 +47,7 @@ static void *serve(G_GNUC_UNUSED void *unused)
         g_autoptr(cJSON) request = fc_json_parse(line, strlen(line), NULL);
         if (!fc_json_text(request, "path"))
             break;
-        g_autoptr(cJSON) reply = answer(session, request);
+        g_autoptr(cJSON) reply = answer(session, sharing, request);
         fc_json_append(g_string_truncate(text, 0), reply);
         if (puts(text->str) == EOF || fflush(stdout) != 0)
             break;
@@ -63,6 +72,8 @@ int main(void)
 
     limit_resources();
     g_setenv("LIBCLANG_NOTHREADS", "1", true); /* or it parses on a small stack of its own */
+    g_unsetenv("CPATH");                       /* flags alone say where headers are */
+    g_unsetenv("C_INCLUDE_PATH");
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
     return pthread_create(&thread, &attributes, serve, NULL) != 0 ||

@@ -74,6 +74,7 @@ bool fc_field_is_reserved(const char *name)
         "id_2012", "label_source", "lacks",
         "label", "group", "program", "trial", "generation", "early_repair",
         "variants", "variants_logged",
+        "last_line", "skipped_lines", "previous_function",
         "release", "commit", "known_release",
         "probability", "verdict", "learner",
         "precision", "recall", "f1", "auc", "mcc", "average_precision", "brier",

@@ -1,11 +1,8 @@
 #include "extract/c/parser.h"
 
 #include "extract/c/includes.h"
-#include "extract/c/process.h"
+#include "extract/source/digest.h"
 #include "extract/source/file.h"
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 /* Copies of one program lie close together in a batch, so a bounded memory serves. */
 enum { MAX_REMEMBERED = 1024 };
@@ -60,12 +57,11 @@ void fc_parser_free(FcParser *parser)
 /* Two files parse alike if they have one content and, where that matters, one folder. */
 static char *key_of(const char *path, const GString *text, FcParseMode mode)
 {
-    XXH128_hash_t hash = XXH3_128bits(text->str, text->len);
+    g_autofree char *digest = fc_digest_text(fc_digest_of(fc_span_of(text)));
     g_autofree char *folder = g_path_get_dirname(path);
     bool is_local = fc_includes_of(fc_span_of(text)) == FC_INCLUDES_LOCAL;
 
-    return g_strdup_printf("%d %" G_GINT64_MODIFIER "x %" G_GINT64_MODIFIER "x %s", mode,
-                           hash.high64, hash.low64, is_local ? folder : "");
+    return g_strdup_printf("%d %s %s", mode, digest, is_local ? folder : "");
 }
 
 static Answer *acquire_answer(FcParser *parser, const char *key)
@@ -84,27 +80,49 @@ static Answer *acquire_answer(FcParser *parser, const char *key)
     return answer;
 }
 
+void fc_parser_warm(FcParser *parser, int n_workers)
+{
+    for (int i = g_async_queue_length(parser->idle); i < n_workers; i++)
+        fc_parser_return(parser, fc_process_start(parser->worker_path, NULL));
+}
+
+FcProcess *fc_parser_borrow(FcParser *parser)
+{
+    return g_async_queue_try_pop(parser->idle);
+}
+
+void fc_parser_return(FcParser *parser, FcProcess *worker)
+{
+    if (worker)
+        g_async_queue_push(parser->idle, worker);
+}
+
+cJSON *fc_parser_ask(FcParser *parser, FcProcess **worker, const cJSON *request, GError **error)
+{
+    if (!*worker)
+        *worker = fc_process_start(parser->worker_path, error);
+    if (!*worker)
+        return NULL;
+
+    g_autoptr(cJSON) reply = fc_process_ask(*worker, request, parser->seconds_per_file, error);
+    if (reply && !fc_json_text(reply, "error"))
+        return g_steal_pointer(&reply);
+    if (reply)
+        fc_fail(error, NULL, 0, "%s", fc_json_text(reply, "error"));
+    g_clear_pointer(worker, fc_process_free); /* libclang's state is in doubt */
+    return NULL;
+}
+
 static FcUnit *ask_worker(FcParser *parser, const char *path, FcParseMode mode, GError **error)
 {
-    FcProcess *worker = g_async_queue_try_pop(parser->idle);
-    if (!worker)
-        worker = fc_process_start(parser->worker_path, error);
-    if (!worker)
-        return NULL;
-
+    FcProcess *worker = fc_parser_borrow(parser);
     g_autoptr(cJSON) request = cJSON_CreateObject();
+
     cJSON_AddStringToObject(request, "path", path);
     cJSON_AddBoolToObject(request, "instrumented", mode == FC_PARSE_INSTRUMENTED);
-    g_autoptr(cJSON) reply = fc_process_ask(worker, request, parser->seconds_per_file, error);
-
-    if (fc_json_text(reply, "error"))
-        fc_fail(error, NULL, 0, "%s", fc_json_text(reply, "error"));
-    if (!reply || fc_json_text(reply, "error")) {
-        fc_process_free(worker); /* libclang's state is in doubt */
-        return NULL;
-    }
-    g_async_queue_push(parser->idle, worker);
-    return fc_unit_from_json(reply);
+    g_autoptr(cJSON) reply = fc_parser_ask(parser, &worker, request, error);
+    fc_parser_return(parser, worker);
+    return reply ? fc_unit_from_json(reply) : NULL;
 }
 
 FcUnit *fc_parser_parse(FcParser *parser, const char *path, FcParseMode mode,

@@ -2,7 +2,7 @@
  * Any number of threads may share one parser. Workers start when first needed, and live on. */
 #pragma once
 
-#include "corpus/diagnostic.h"
+#include "extract/c/process.h"
 #include "extract/c/unit.h"
 
 typedef struct FcParser FcParser;
@@ -19,3 +19,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcParser, fc_parser_free)
 /* A new reference, or NULL with a diagnostic. Files with the same content are parsed once. */
 FcUnit *fc_parser_parse(FcParser *parser, const char *path, FcParseMode mode,
                         FcDiagnostics *diagnostics);
+
+/* Starts workers now, so that they load libclang while the caller does other work. */
+void fc_parser_warm(FcParser *parser, int n_workers);
+
+/* For a thread that keeps one worker, and the headers that it has precompiled, over many requests.
+ * It is NULL until a request starts it, and again once it has failed. */
+FcProcess *fc_parser_borrow(FcParser *parser);
+cJSON *fc_parser_ask(FcParser *parser, FcProcess **worker, const cJSON *request, GError **error);
+void fc_parser_return(FcParser *parser, FcProcess *worker);

@@ -42,6 +42,12 @@ git_repository *fc_repository_open(const char *path, GError **error)
         return NULL;
     }
     int code = git_repository_open_ext(&repository, path, 0, NULL);
+    g_autofree char *real = realpath(path, NULL), *place = g_strconcat(real ? real : "", "/", NULL);
+    /* To libgit2, the folder above one with no `config` is a work tree. */
+    if (code == 0 && g_str_has_prefix(place, git_repository_path(repository))) {
+        g_clear_pointer(&repository, git_repository_free);
+        code = git_repository_open_ext(&repository, path, GIT_REPOSITORY_OPEN_BARE, NULL);
+    }
     if (code == 0)
         return repository;
     if (code == GIT_EOWNER || strstr(last_message(), "safe.directory"))
@@ -65,6 +71,19 @@ char *fc_repository_prefix(git_repository *repository, const char *folder)
     g_autofree char *place = g_strconcat(real ? real : "", "/", NULL);
 
     return g_strdup(top && g_str_has_prefix(place, top) ? place + strlen(top) : "");
+}
+
+git_repository *fc_repository_owning(const char *folder)
+{
+    g_autoptr(git_repository) repository = fc_repository_open(folder, NULL);
+    g_autofree char *prefix = repository ? fc_repository_prefix(repository, folder) : NULL;
+    g_autoptr(git_index) index = NULL;
+
+    if (prefix && prefix[0] &&
+        (git_repository_index(&index, repository) != 0 ||
+         git_index_find_prefix(NULL, index, prefix) != 0))
+        return NULL;
+    return g_steal_pointer(&repository);
 }
 
 static int note_promisor(G_GNUC_UNUSED const git_config_entry *entry, void *is_partial)
@@ -117,4 +136,18 @@ git_commit *fc_repository_commit(git_repository *repository, const char *revisio
     g_autofree char *what = g_strdup_printf("the commit '%s'", revision);
     fail(repository, what, "Give a branch, tag or hash that `git log` knows.", error);
     return NULL;
+}
+
+git_commit *fc_repository_fork(git_repository *repository, const char *first, const char *second,
+                               GError **error)
+{
+    g_autoptr(git_commit) one = fc_repository_commit(repository, first, error);
+    g_autoptr(git_commit) other = one ? fc_repository_commit(repository, second, error) : NULL;
+    git_commit *fork = NULL;
+    git_oid id;
+
+    if (other && (git_merge_base(&id, repository, git_commit_id(one), git_commit_id(other)) != 0 ||
+                  git_commit_lookup(&fork, repository, &id) != 0))
+        fail(repository, "the commit where the two parted", "Compare them with two dots.", error);
+    return fork;
 }

@@ -23,10 +23,17 @@ bool fc_is_in_repository(const char *path);
 /* The repository that `path` is, or lies in. It may be bare, or a linked work tree. */
 git_repository *fc_repository_open(const char *path, GError **error);
 
+/* The same, but NULL with no error if there is none, or if it tracks nothing in the folder. */
+git_repository *fc_repository_owning(const char *folder);
+
 /* Where `folder` lies in the work tree: "" or, say, "src/". It is "" in a bare repository. */
 char *fc_repository_prefix(git_repository *repository, const char *folder);
 
 git_commit *fc_repository_commit(git_repository *repository, const char *revision, GError **error);
+
+/* Their merge base. */
+git_commit *fc_repository_fork(git_repository *repository, const char *first, const char *second,
+                               GError **error);
 
 /* Sets `error` after libgit2 has failed to read `what`. In a shallow or partial clone it names
  * that cause, and its remedy. Returns false. */

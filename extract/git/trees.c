@@ -133,26 +133,14 @@ static bool is_kept(const char *path, bool is_folder, void *data)
     return git_ignore_path_is_ignored(&is_ignored, checkout->repository, full) != 0 || !is_ignored;
 }
 
-/* NULL if the folder is in no work tree, or in a part of one that is itself ignored. */
-static git_repository *open_owner(const char *folder)
-{
-    g_autoptr(git_repository) repository = fc_repository_open(folder, NULL);
-    if (!repository || git_repository_is_bare(repository))
-        return NULL;
-
-    g_autofree char *prefix = fc_repository_prefix(repository, folder);
-    int is_ignored = 0;
-    if (prefix[0])
-        git_ignore_path_is_ignored(&is_ignored, repository, prefix);
-    return is_ignored ? NULL : g_steal_pointer(&repository);
-}
-
 FcTree *fc_tree_of_checkout(const char *folder, bool (*matters)(const char *path),
                             FcTreeFilter filter, void *data, GError **error)
 {
-    g_autoptr(git_repository) repository = open_owner(folder);
+    g_autoptr(git_repository) repository = fc_repository_owning(folder);
     g_autoptr(git_index) index = NULL;
 
+    if (repository && git_repository_is_bare(repository))
+        return fc_tree_of_folder(folder, filter, data, error);
     if (repository) {
         git_repository_index(&index, repository);
     } else if (git_repository_new(&repository) != 0 ||

@@ -104,6 +104,17 @@ char *fc_path_in(const char *folder, const char *name)
     return g_build_filename(folder, name, NULL);
 }
 
+const char *fc_path_under(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+
+    if (strncmp(path, folder, length) != 0)
+        return NULL;
+    if (length == 0 || folder[length - 1] == '/' || !path[length])
+        return path + length;
+    return path[length] == '/' ? path + length + 1 : NULL;
+}
+
 static int compare_names(const void *first, const void *second)
 {
     return strverscmp(*(char *const *)first, *(char *const *)second);

@@ -24,6 +24,9 @@ bool fc_is_folder(const char *path);
 /* `name` as a program running in `folder` would find it, with no needless "./". */
 char *fc_path_in(const char *folder, const char *name);
 
+/* What follows `folder` in `path`, with no slash first; NULL if the path lies elsewhere. */
+const char *fc_path_under(const char *path, const char *folder);
+
 /* The names in a folder, each list sorted. Hidden folders and links to folders are left out. */
 typedef struct {
     GPtrArray *files;

@@ -45,6 +45,14 @@ static inline const char *fc_span_find(FcSpan span, const char *text)
     return memmem(span.start, fc_span_length(span), text, strlen(text));
 }
 
+static inline int fc_span_count(FcSpan span, char wanted)
+{
+    int n = 0;
+    for (const char *c = span.start; c < span.end; c++)
+        n += *c == wanted;
+    return n;
+}
+
 /* Moves past `prefix`, if the span starts with it. */
 static inline bool fc_span_skip(FcSpan *span, const char *prefix)
 {
@@ -108,4 +116,16 @@ static inline bool fc_lines_next(FcLines *lines, FcSpan *line)
     lines->rest.start = newline ? newline + 1 : lines->rest.end;
     lines->number++;
     return true;
+}
+
+/* The text of lines `first` to `last`. Calls must not go back, since it moves up to `first`. */
+static inline FcSpan fc_lines_between(FcLines *lines, int first, int last)
+{
+    FcSpan line;
+    while (lines->number + 1 < first && fc_lines_next(lines, &line))
+        continue;
+    FcLines rest = *lines;
+    while (rest.number < last && fc_lines_next(&rest, &line))
+        continue;
+    return (FcSpan){lines->rest.start, rest.rest.start};
 }

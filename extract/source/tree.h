@@ -6,11 +6,12 @@
 
 enum { FC_BLOB_ID_SIZE = 20 };
 
-typedef struct {
+typedef struct FcEntry {
     char *path; /* from the top of the tree */
     char *link; /* a symbolic link's target, else NULL */
     bool has_id;
-    guint8 id[FC_BLOB_ID_SIZE]; /* Git's name for the content, where it is known without reading */
+    guint8 id[FC_BLOB_ID_SIZE];  /* Git's name for the content, where it is known without reading */
+    const struct FcEntry *outer; /* in a view of another tree, the entry that it stands for */
 } FcEntry;
 
 typedef struct FcTree FcTree;

@@ -2,15 +2,7 @@
 
 #include "extract/c/worker/count.h"
 #include "extract/c/worker/lowering.h"
-
-typedef struct {
-    CXFile file;
-    unsigned offset;
-    int line;
-    char *message;
-    bool is_in_system_header;
-    bool is_in_function;
-} Error;
+#include "extract/c/worker/translation.h"
 
 typedef struct {
     FcParseMode mode;
@@ -21,38 +13,8 @@ typedef struct {
     GHashTable *unused; /* functions of system headers that nothing has referred to yet */
 } Describer;
 
-static void clear_error(void *error)
-{
-    g_free(((Error *)error)->message);
-}
-
-/* Clang drops a statement that it cannot make sense of, so an error means that counts may be low.
- * An attribute that only GCC accepts costs nothing. */
-static GArray *collect_errors(CXTranslationUnit translation)
-{
-    GArray *errors = g_array_new(false, false, sizeof(Error));
-
-    g_array_set_clear_func(errors, clear_error);
-    for (unsigned i = 0, n = clang_getNumDiagnostics(translation); i < n; i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(translation, i);
-        CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
-        g_autofree char *message = fc_take_string(clang_getDiagnosticSpelling(diagnostic));
-
-        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
-            !strstr(message, "attribute")) {
-            Error error = {.is_in_system_header = clang_Location_isInSystemHeader(location)};
-            unsigned line = 0;
-            clang_getExpansionLocation(location, &error.file, &line, NULL, &error.offset);
-            error.line = (int)line;
-            error.message = g_steal_pointer(&message);
-            g_array_append_val(errors, error);
-        }
-        clang_disposeDiagnostic(diagnostic);
-    }
-    return errors;
-}
-
-static void note_problem(const Describer *describer, const Error *error, char **problem, int *line)
+static void note_problem(const Describer *describer, const FcError *error, char **problem,
+                         int *line)
 {
     if (*problem)
         return;
@@ -67,14 +29,9 @@ static void note_problem(const Describer *describer, const Error *error, char **
 
 static void claim_errors(const Describer *describer, CXSourceRange extent, FcFunction *function)
 {
-    CXFile file = NULL;
-    unsigned start = fc_location_offset(clang_getRangeStart(extent), &file);
-    unsigned end = fc_location_offset(clang_getRangeEnd(extent), NULL);
-
     for (size_t i = 0; i < describer->errors->len; i++) {
-        Error *error = &g_array_index(describer->errors, Error, i);
-        if (error->offset >= start && error->offset <= end &&
-            clang_File_isEqual(error->file, file)) {
+        FcError *error = &g_array_index(describer->errors, FcError, i);
+        if (!error->is_warning && fc_error_is_in(error, extent)) {
             error->is_in_function = true;
             note_problem(describer, error, &function->problem, &function->problem_line);
         }
@@ -171,7 +128,7 @@ static void drop_overridden(GPtrArray *functions)
 void fc_describe(CXTranslationUnit translation, FcParseMode mode, FcUnit *unit)
 {
     g_autofree char *main_name = fc_take_string(clang_getTranslationUnitSpelling(translation));
-    g_autoptr(GArray) errors = collect_errors(translation);
+    g_autoptr(GArray) errors = fc_errors_of(translation);
     g_autoptr(GHashTable) unused = g_hash_table_new(g_str_hash, g_str_equal);
     Describer describer = {mode,   unit,  main_name, clang_getFile(translation, main_name),
                            errors, unused};
@@ -185,8 +142,8 @@ void fc_describe(CXTranslationUnit translation, FcParseMode mode, FcUnit *unit)
 
     /* Another compiler's headers have declarations that Clang rejects and programs rarely use. */
     for (size_t i = 0; i < errors->len; i++) {
-        const Error *error = &g_array_index(errors, Error, i);
-        if (!error->is_in_function && !error->is_in_system_header)
+        const FcError *error = &g_array_index(errors, FcError, i);
+        if (!error->is_warning && !error->is_in_function && !error->is_in_system_header)
             note_problem(&describer, error, &unit->problem, &unit->problem_line);
     }
 }

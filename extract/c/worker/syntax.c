@@ -42,6 +42,8 @@ FcPosition fc_location_position(CXSourceLocation location, const char *main_file
     CXString name;
     unsigned line = 0;
 
+    if (!main_file)
+        return (FcPosition){"", 0};
     clang_getPresumedLocation(location, &name, &line, NULL);
     g_autofree char *file = fc_take_string(name);
     return (FcPosition){g_intern_string(g_str_equal(file, main_file) ? "" : file), (int)line};

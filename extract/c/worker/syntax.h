@@ -58,5 +58,6 @@ char *fc_take_string(CXString string);
 char *fc_cursor_word(CXCursor cursor);
 
 bool fc_cursor_integer(CXCursor cursor, gint64 *value);
+/* No position is worked out if `main_file` is NULL. */
 FcPosition fc_location_position(CXSourceLocation location, const char *main_file);
 unsigned fc_location_offset(CXSourceLocation location, CXFile *file);

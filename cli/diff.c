@@ -1,0 +1,239 @@
+#include "cli/project.h"
+#include "cli/report/changes.h"
+#include "cli/report/text.h"
+#include "corpus/features.h"
+#include "extract/changes.h"
+#include "extract/source/file.h"
+
+#include <math.h>
+#include <unistd.h>
+
+typedef struct {
+    char *before, *after; /* `after` is NULL for the index or the work tree */
+    bool is_from_fork;    /* A...B */
+} Range;
+
+static void clear_range(Range *range)
+{
+    g_free(range->before);
+    g_free(range->after);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Range, clear_range)
+
+static bool read_range(char **words, unsigned n_words, Range *range, GError **error)
+{
+    const char *dots = n_words > 0 ? strstr(words[0], "..") : NULL;
+
+    if (n_words > (dots ? 1 : 2))
+        return fc_fail(error, NULL, 0, "diff compares two commits at most\nPut paths after --.");
+    if (!dots) {
+        *range = (Range){g_strdup(n_words > 0 ? words[0] : "HEAD"),
+                         g_strdup(n_words > 1 ? words[1] : NULL), false};
+        return true;
+    }
+    range->is_from_fork = dots[2] == '.';
+    const char *after = dots + 2 + range->is_from_fork;
+    range->before =
+        dots > words[0] ? g_strndup(words[0], (size_t)(dots - words[0])) : g_strdup("HEAD");
+    range->after = g_strdup(after[0] ? after : "HEAD");
+    return true;
+}
+
+static FcTree *earlier_tree(const FcSite *site, const Range *range, GError **error)
+{
+    if (g_str_equal(range->before, "HEAD") && git_repository_head_unborn(site->repository) == 1)
+        return fc_tree_new(NULL, NULL); /* before the first commit */
+    if (!range->is_from_fork)
+        return fc_site_commit(site, range->before, error);
+
+    g_autoptr(git_commit) fork =
+        fc_repository_fork(site->repository, range->before, range->after, error);
+    return fork ? fc_tree_of_commit(site->repository, fork, "", error) : NULL;
+}
+
+static FcTree *later_tree(const FcSite *site, const Range *range, bool is_staged, GError **error)
+{
+    if (range->after && is_staged) {
+        fc_fail(error, NULL, 0, "--staged compares one commit with the index\nName one at most.");
+        return NULL;
+    }
+    if (range->after)
+        return fc_site_commit(site, range->after, error);
+    return is_staged && site->home ? fc_tree_of_index(site->repository, "", error)
+                                   : fc_site_work_tree(site, error);
+}
+
+typedef struct {
+    const FcContext *context;
+    GPtrArray *changes;
+} Collector;
+
+static void collect(void *data, const FcRecord *record)
+{
+    g_ptr_array_add(((Collector *)data)->changes, fc_record_copy(record));
+}
+
+static void pass_failure(void *data, const GError *error)
+{
+    FcSink sink = fc_output_sink(((Collector *)data)->context->output);
+    sink.failure(sink.data, error);
+}
+
+static void write_changes(const FcContext *context, const GPtrArray *changes)
+{
+    FcOutput *output = context->output;
+    FcSink sink = fc_output_sink(output);
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (size_t i = 0; i < changes->len; i++) {
+        const FcRecord *change = changes->pdata[i];
+        if (output->format == FC_FORMAT_TABLE)
+            fc_console_diagnose(context->console, change->diagnostics);
+        else
+            sink.record(sink.data, change);
+    }
+    if (output->format == FC_FORMAT_TABLE) {
+        fc_show_changes(text, changes, fc_console_has_colour(fileno(output->destination->stream)));
+        fc_console_hide_bar(context->console);
+        fc_destination_write(output->destination, text);
+        fflush(output->destination->stream);
+    }
+}
+
+static void report(const FcContext *context, const FcRecord *change, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+static void report(const FcContext *context, const FcRecord *change, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    const char *function = fc_json_text(change->fields, "function");
+    g_autoptr(GError) error = NULL;
+    fc_fail(&error, fc_json_text(change->fields, "file"),
+            function ? (int)fc_json_number(change->fields, "line") : 0, "%s%s%s",
+            function ? function : "", function ? ": " : "", message);
+    fc_console_error(context->console, error->message);
+}
+
+/* A row that was beyond the limit already fails only by going further. */
+static void judge(const FcContext *context, const FcRecord *change, FcLimit limit)
+{
+    const cJSON *later = fc_json_member(change->fields, "after");
+    double before = fc_json_number(fc_json_member(change->fields, "before"), limit.feature);
+    double after = fc_json_number(later, limit.feature),
+           excess = limit.sign * (after - limit.limit);
+
+    if (!fc_json_member(later, limit.feature))
+        return;
+    if (isnan(after)) {
+        report(context, change, "its %s is unknown, so '%s' cannot be checked", limit.feature,
+               limit.text);
+        context->output->n_failures++;
+    } else if ((excess > 0 || (excess == 0 && limit.fails_at_limit)) &&
+               !(limit.sign * (after - before) <= 0)) {
+        g_autofree char *now = fc_text_of_number(after), *then = fc_text_of_number(before);
+        report(context, change, "%s is %s%s%s, which fails '%s'", limit.feature, now,
+               isnan(before) ? "" : ", from ", isnan(before) ? "" : then, limit.text);
+        *context->is_negative = true;
+    }
+}
+
+static void apply_gate(const FcContext *context, const GPtrArray *changes,
+                       const FcDiagnostics *unseen)
+{
+    const FcProjectChoices *choices = &context->options->project;
+
+    *context->is_negative = choices->gives_exit_code && changes->len > 0;
+    for (size_t i = 0; i < changes->len; i++)
+        for (size_t k = 0; k < choices->limits->len; k++)
+            judge(context, changes->pdata[i], g_array_index(choices->limits, FcLimit, k));
+    if (choices->limits->len == 0)
+        fc_console_diagnose(context->console, unseen);
+    for (size_t i = 0; choices->limits->len > 0 && i < unseen->len; i++) {
+        g_autofree char *text = fc_diagnostic_text(&g_array_index(unseen, FcDiagnostic, i));
+        fc_console_error(context->console, text);
+        context->output->n_failures++;
+    }
+}
+
+/* A limit on a feature that no row has would pass for ever. */
+static bool check_limits(const FcProjectChoices *choices, GError **error)
+{
+    for (size_t i = 0; i < choices->limits->len; i++) {
+        FcLimit limit = g_array_index(choices->limits, FcLimit, i);
+        const FcFeature *feature = fc_feature_named(limit.feature);
+        bool is_of_files = g_str_equal(feature->name, fc_measure_name(FC_FUNCTIONS));
+        if ((is_of_files && !choices->settings.is_by_file) ||
+            !(fc_feature_is_counted(feature) ||
+              g_strv_contains((const char *const[]){"c", "pdg", "ico", NULL}, feature->set)))
+            return fc_fail(
+                error, NULL, 0,
+                "these rows have no %s\n`fixcast features` lists the sets c, pdg and ico.",
+                limit.feature);
+    }
+    return true;
+}
+
+/* As in Git, files are named from the top of the repository, and paths from the current folder. */
+static bool open_site(const FcContext *context, char **names, FcSite *site, GError **error)
+{
+    const char *start =
+        context->options->project.repository ? context->options->project.repository : ".";
+    g_autoptr(git_repository) repository = fc_repository_open(start, error);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+    for (char **name = names; *name; name++) {
+        g_autofree char *path = fc_path_in(start, *name);
+        g_strv_builder_add(builder, path);
+    }
+    g_auto(GStrv) paths = g_strv_builder_end(builder);
+    return repository &&
+           fc_site_open(site, context,
+                        git_repository_is_bare(repository) ? start
+                                                           : git_repository_workdir(repository),
+                        paths, true, error);
+}
+
+static bool run(const FcContext *context, GError **error)
+{
+    const FcOptions *options = context->options;
+    unsigned n_revisions = g_strv_length(options->arguments) - options->n_after_dashes;
+    g_auto(Range) range = {0};
+    g_auto(FcSite) site = {0};
+
+    if (!check_limits(&options->project, error) ||
+        !read_range(options->arguments, n_revisions, &range, error) ||
+        !open_site(context, options->arguments + n_revisions, &site, error))
+        return false;
+    g_autoptr(FcTree) before = earlier_tree(&site, &range, error);
+    g_autoptr(FcTree) after =
+        before ? later_tree(&site, &range, options->project.is_staged, error) : NULL;
+    g_autoptr(GPtrArray) changes = fc_records_new();
+    g_autoptr(FcDiagnostics) unseen = fc_diagnostics_new();
+
+    if (!after || !fc_find_changes(site.project, before, after, site.base,
+                                   (FcSink){collect, pass_failure, &(Collector){context, changes}},
+                                   unseen, fc_console_progress(context->console), error))
+        return false;
+    write_changes(context, changes);
+    apply_gate(context, changes, unseen);
+    return true;
+}
+
+const FcCommand fc_diff_command = {
+    .name = "diff",
+    .summary = "The features that changed between two commits",
+    .arguments = "[REV [REV]] [-- PATH...]",
+    .max_arguments = G_MAXUINT,
+    .help = "  fixcast diff main...HEAD\n"
+            "  fixcast diff --staged --fail-if 'complexity>15'\n\n"
+            "Compares two commits (A B, A..B, or A...B for B's own changes), or one commit with\n"
+            "the work tree or the index. That commit is HEAD unless one is named.",
+    .options = "repository staged fail-if exit-code kind by exclude p cflags parse-timeout format",
+    .may_be_empty = true,
+    .run = run,
+};

@@ -1,0 +1,125 @@
+#include "cli/project.h"
+
+#include "cli/sources.h"
+#include "extract/ansible/rows.h"
+#include "extract/scope.h"
+#include "extract/source/file.h"
+
+static FcProject *open_with(const FcContext *context, const FcProjectSettings *settings,
+                            const char *home)
+{
+    g_autofree char *worker = fc_worker_path();
+    g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "fixcast", NULL);
+
+    return fc_project_new(settings, home, worker, context->options->skips_cache ? NULL : cache);
+}
+
+FcProject *fc_open_project(const FcContext *context, const char *home, G_GNUC_UNUSED GError **error)
+{
+    FcProjectSettings settings = context->options->project.settings;
+
+    settings.is_by_file = true;
+    return open_with(context, &settings, home);
+}
+
+static bool is_kept(const char *path, G_GNUC_UNUSED bool is_folder, void *excludes)
+{
+    return !fc_is_excluded(excludes, path);
+}
+
+FcTree *fc_open_checkout(const FcContext *context, const char *folder, GError **error)
+{
+    return fc_tree_of_checkout(folder, fc_ansible_may_read, is_kept,
+                               context->options->project.settings.excludes, error);
+}
+
+static char *real_path(const char *path)
+{
+    char *real = realpath(path, NULL);
+    return real ? real : g_canonicalize_filename(path, NULL);
+}
+
+/* The Ansible project of a file, or of a role's own folder, reaches above it. */
+static char *ansible_top_of(const char *base, const char *path)
+{
+    static const char *const parts[] = {"tasks", "handlers", "defaults", "vars", "meta", NULL};
+    g_autofree char *real = real_path(path ? path : base), *name = g_path_get_basename(real);
+    g_autofree char *file =
+        g_strv_contains(parts, name) ? g_build_filename(real, "main.yml", NULL) : g_strdup(real);
+    g_autofree char *top =
+        fc_is_file(file) && fc_ansible_may_read(file) ? fc_ansible_top(file) : NULL;
+
+    return g_strdup(top && (fc_path_under(base, top) || fc_path_under(top, base)) ? top : base);
+}
+
+void fc_site_clear(FcSite *site)
+{
+    g_clear_pointer(&site->project, fc_project_free);
+    git_repository_free(site->repository);
+    g_free(site->home);
+    g_free(site->base);
+    g_free(site->ansible_top);
+    g_strfreev(site->scope);
+}
+
+static char *folder_in(const char *home, const char *folder)
+{
+    const char *inner = fc_path_under(folder, home);
+    return g_strconcat(inner ? inner : "", inner && inner[0] ? "/" : "", NULL);
+}
+
+/* Headers may lie anywhere in a repository, so its whole work tree is read. */
+static bool find_home(FcSite *site, const char *top, bool needs_history, GError **error)
+{
+    if (needs_history && !(site->repository = fc_repository_open(top, error)))
+        return false;
+    if (!needs_history)
+        site->repository = fc_repository_owning(top);
+    if (!site->repository)
+        site->home = g_strdup(top);
+    else if (!git_repository_is_bare(site->repository))
+        site->home = real_path(git_repository_workdir(site->repository));
+    return true;
+}
+
+bool fc_site_open(FcSite *site, const FcContext *context, const char *base, char **paths,
+                  bool needs_history, GError **error)
+{
+    FcProjectSettings settings = context->options->project.settings;
+    g_autofree char *real_base = real_path(base);
+    g_autofree char *top = ansible_top_of(real_base, paths[0]);
+    g_autoptr(GStrvBuilder) scope = g_strv_builder_new();
+
+    if (!find_home(site, fc_is_folder(top) ? top : ".", needs_history, error))
+        return false;
+    const char *home = site->home ? site->home : real_base;
+    for (char **path = paths; *path; path++) {
+        g_autofree char *real = real_path(*path);
+        if (!fc_path_under(real, home))
+            return fc_fail(error, *path, 0, "this lies outside the repository\nName a path in %s.",
+                           home);
+        g_strv_builder_add(scope, fc_path_under(real, home));
+    }
+    settings.base = site->base = folder_in(home, real_base);
+    settings.ansible_top = site->ansible_top = folder_in(home, top);
+    site->scope = g_strv_builder_end(scope);
+    settings.scope = paths[0] ? (const char *const *)site->scope : NULL;
+    settings.shard = context->options->shard;
+    settings.notes_guesses = true;
+    site->project = open_with(context, &settings, site->home);
+    return true;
+}
+
+FcTree *fc_site_commit(const FcSite *site, const char *revision, GError **error)
+{
+    g_autoptr(git_commit) commit = fc_repository_commit(site->repository, revision, error);
+    return commit ? fc_tree_of_commit(site->repository, commit, "", error) : NULL;
+}
+
+FcTree *fc_site_work_tree(const FcSite *site, GError **error)
+{
+    if (site->home)
+        return fc_project_work_tree(site->project, error);
+    fc_fail(error, NULL, 0, "a bare repository has no work tree or index\nName two commits.");
+    return NULL;
+}

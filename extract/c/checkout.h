@@ -1,0 +1,49 @@
+/* The C of one tree: which files are compiled, how, and all that each could read. */
+#pragma once
+
+#include "extract/c/database.h"
+#include "extract/c/sources.h"
+#include "extract/c/survey.h"
+
+typedef struct FcCheckout FcCheckout;
+
+typedef struct {
+    FcCheckout *checkout;
+    FcSource *source;
+    const FcFlags *flags;
+    GPtrArray *reached; /* the tree's files in its closure */
+    bool is_open_ended; /* it has an #include that only a parse can follow */
+    FcDigest key;       /* of its flags and its closure */
+
+    /* Once surveyed, one of these is set. */
+    FcSurvey *survey;
+    GError *error;
+} FcCompilation;
+
+struct FcCheckout {
+    FcSources *sources;
+    GPtrArray *files;        /* the tree's C files and headers, as FcSource, in order */
+    GPtrArray *compilations; /* in order */
+    GPtrArray *left_out;     /* C files that the database does not compile */
+    GHashTable *guesses;     /* the names of guessed settings; NULL if there is a database */
+    GHashTable *flags;       /* owns guessed flags, by the guard that they define */
+    char *stage;             /* the folder that holds the copies; NULL until one is needed */
+};
+
+typedef struct {
+    FcSourcesSetup sources;
+    const FcDatabase *database; /* may be NULL */
+    const GPtrArray *cflags;
+    bool (*takes)(const char *path, const void *data); /* whether to compile this file */
+    const void *data;
+} FcCheckoutSetup;
+
+FcCheckout *fc_checkout_new(const FcCheckoutSetup *setup);
+void fc_checkout_free(FcCheckout *checkout);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcCheckout, fc_checkout_free)
+
+/* Whether the name is that of a C file, a header, or a fragment that one includes. */
+bool fc_is_c_or_header(const char *path);
+
+/* Every file that the compilation could read, its own first. */
+GPtrArray *fc_compilation_closure(FcCompilation *compilation);

@@ -1,0 +1,178 @@
+#include "extract/c/doubts.h"
+
+#include "extract/c/lexer.h"
+#include "extract/c/setting.h"
+
+/* Macros are told apart by name alone, whichever file defines them. */
+typedef struct {
+    const char *name;
+    const char *value_rests_on, *code_rests_on; /* a guessed setting, or NULL */
+    GPtrArray *steered; /* the macros that are defined under a test of this one */
+    GPtrArray *users;   /* the macros whose bodies hold this one */
+    bool is_defined, is_tested, holds_code;
+} Macro;
+
+struct FcDoubts {
+    GHashTable *macros;
+};
+
+static void free_macro(void *data)
+{
+    Macro *macro = data;
+    g_clear_pointer(&macro->steered, g_ptr_array_unref);
+    g_clear_pointer(&macro->users, g_ptr_array_unref);
+    g_free(macro);
+}
+
+void fc_doubts_free(FcDoubts *doubts)
+{
+    g_hash_table_unref(doubts->macros);
+    g_free(doubts);
+}
+
+static Macro *macro_for(FcDoubts *doubts, FcSpan name)
+{
+    Macro *macro = g_hash_table_lookup(doubts->macros, &name);
+
+    if (!macro) {
+        macro = g_new0(Macro, 1);
+        macro->name = fc_words_put(doubts->macros, name, macro);
+    }
+    return macro;
+}
+
+static void link_to(GPtrArray **list, Macro *macro)
+{
+    if (!*list)
+        *list = g_ptr_array_new();
+    g_ptr_array_add(*list, macro);
+}
+
+/* Whether the body could add to a count: a call, an assignment or a statement. */
+static bool holds_code(FcSpan body)
+{
+    bool follows_name = false;
+
+    for (FcToken token; fc_token_next(&body, &token);) {
+        if (fc_span_starts(token.text, "__attribute") || fc_span_is(token.text, "__declspec"))
+            return false;
+        if (strchr("=;{?", *token.text.start) || (follows_name && *token.text.start == '('))
+            return true;
+        follows_name = token.kind == FC_TOKEN_WORD && !fc_span_is(token.text, "sizeof");
+    }
+    return false;
+}
+
+static void read_definition(FcDoubts *doubts, const FcToken *directive, const GPtrArray *tests)
+{
+    FcSpan name = fc_directive_subject(directive), body = {name.end, directive->body.end};
+    Macro *macro = macro_for(doubts, name);
+    const char *closing = fc_span_starts(body, "(") ? fc_span_find(body, ")") : NULL;
+
+    body.start = closing ? closing + 1 : body.start;
+    macro->is_defined = true;
+    macro->holds_code |= closing || holds_code(body);
+    for (size_t i = 0; i < tests->len; i++)
+        if (tests->pdata[i] && tests->pdata[i] != macro)
+            link_to(&((Macro *)tests->pdata[i])->steered, macro);
+    for (FcSpan word; fc_word_next(&body, &word);)
+        link_to(&macro_for(doubts, word)->users, macro);
+}
+
+static void read_file(FcDoubts *doubts, FcSpan text, const char *guard)
+{
+    g_autoptr(GPtrArray) tests = g_ptr_array_new(); /* a NULL starts those of each open #if */
+    const char *place = text.start;
+
+    for (FcToken directive; fc_directive_next(text, &place, &directive);) {
+        if (fc_directive_opens(&directive))
+            g_ptr_array_add(tests, NULL);
+        for (FcSpan word; fc_directive_tests(&directive) && fc_word_next(&directive.body, &word);)
+            if (!fc_span_is(word, "defined") && !(guard && fc_span_is(word, guard))) {
+                g_ptr_array_add(tests, macro_for(doubts, word));
+                macro_for(doubts, word)->is_tested = true;
+            }
+        if (fc_span_is(directive.name, "define"))
+            read_definition(doubts, &directive, tests);
+        while (fc_span_is(directive.name, "endif") && tests->len > 0 &&
+               g_ptr_array_steal_index(tests, tests->len - 1))
+            continue;
+    }
+}
+
+static void doubt_code(Macro *macro, const char *setting)
+{
+    if (macro->code_rests_on)
+        return;
+    macro->code_rests_on = setting;
+    for (size_t i = 0; macro->users && i < macro->users->len; i++)
+        doubt_code(macro->users->pdata[i], setting);
+}
+
+static void doubt_value(Macro *macro, const char *setting)
+{
+    if (macro->value_rests_on)
+        return;
+    macro->value_rests_on = setting;
+    for (size_t i = 0; macro->users && i < macro->users->len; i++)
+        doubt_value(macro->users->pdata[i], setting);
+    for (size_t i = 0; macro->steered && i < macro->steered->len; i++) {
+        Macro *steered = macro->steered->pdata[i];
+        doubt_value(steered, setting);
+        if (steered->holds_code)
+            doubt_code(steered, setting);
+    }
+}
+
+/* Besides the templates' settings: what the project tests and never defines, as a build's -D would.
+ * A name that starts with _ is the compiler's. */
+static bool is_guessed(const FcCheckout *checkout, const Macro *macro)
+{
+    FcSpan name = fc_span_of_string(macro->name);
+
+    return (g_hash_table_contains(checkout->guesses, &name) ||
+            (macro->is_tested && !macro->is_defined)) &&
+           !fc_setting_is_certain(macro->name);
+}
+
+static int compare_macros(const void *first, const void *second)
+{
+    return strcmp(((const Macro *)first)->name, ((const Macro *)second)->name);
+}
+
+FcDoubts *fc_doubts_new(const FcCheckout *checkout)
+{
+    if (!checkout->guesses || g_hash_table_size(checkout->guesses) == 0)
+        return NULL;
+    FcDoubts *doubts = g_new(FcDoubts, 1);
+    doubts->macros = fc_words_new(free_macro);
+
+    for (size_t i = 0; i < checkout->files->len; i++) {
+        const FcSource *source = checkout->files->pdata[i];
+        g_autoptr(GString) text = fc_source_read(checkout->sources, source, NULL);
+        if (text)
+            read_file(doubts, fc_span_of(text), source->outline->guard);
+    }
+    g_autoptr(GList) macros = g_list_sort(g_hash_table_get_values(doubts->macros), compare_macros);
+    for (const GList *item = macros; item; item = item->next)
+        if (is_guessed(checkout, item->data))
+            doubt_value(item->data, ((const Macro *)item->data)->name);
+    doubt_code(macro_for(doubts, fc_span_of_string("assert")), "NDEBUG");
+    return doubts;
+}
+
+const char *fc_doubts_about(const FcDoubts *doubts, FcSpan text)
+{
+    for (FcToken token; fc_token_next(&text, &token);) {
+        const Macro *macro =
+            token.kind == FC_TOKEN_WORD ? g_hash_table_lookup(doubts->macros, &token.text) : NULL;
+        if (macro && macro->code_rests_on)
+            return macro->code_rests_on;
+        if (token.kind != FC_TOKEN_DIRECTIVE || !fc_directive_tests(&token))
+            continue;
+        for (FcSpan word; fc_word_next(&token.body, &word);)
+            if ((macro = g_hash_table_lookup(doubts->macros, &word)) && macro->value_rests_on)
+                return macro->value_rests_on;
+    }
+    return NULL;
+}

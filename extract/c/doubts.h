@@ -1,0 +1,15 @@
+/* Which functions' counts rest on a guessed setting: those that test one, and those that use a
+ * macro whose code depends on one. Judged from text, and erring towards doubt. */
+#pragma once
+
+#include "extract/c/checkout.h"
+
+typedef struct FcDoubts FcDoubts;
+
+/* NULL if nothing was guessed. */
+FcDoubts *fc_doubts_new(const FcCheckout *checkout);
+void fc_doubts_free(FcDoubts *doubts);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcDoubts, fc_doubts_free)
+
+/* The setting that a function with this text rests on, or NULL. */
+const char *fc_doubts_about(const FcDoubts *doubts, FcSpan text);

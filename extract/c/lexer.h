@@ -1,0 +1,42 @@
+/* Just enough of C's lexical grammar to read directives and words without a parse. */
+#pragma once
+
+#include "extract/source/span.h"
+
+typedef enum { FC_TOKEN_WORD, FC_TOKEN_DIRECTIVE, FC_TOKEN_OTHER } FcTokenKind;
+
+typedef struct {
+    FcTokenKind kind;
+    FcSpan text;
+    FcSpan name, body; /* of a directive: "define", and the rest of its logical line */
+} FcToken;
+
+/* Takes the next token, past comments. A directive, a number and a literal are one each. */
+bool fc_token_next(FcSpan *text, FcToken *token);
+
+/* Takes the next identifier. Inside a directive's body, use this. */
+bool fc_word_next(FcSpan *text, FcSpan *word);
+
+/* Takes the next directive, quickly: it may also find one that is inside a comment. */
+bool fc_directive_next(FcSpan text, const char **place, FcToken *directive);
+
+bool fc_directive_opens(const FcToken *directive); /* #if, #ifdef or #ifndef */
+bool fc_directive_tests(const FcToken *directive); /* those, and the kinds of #elif */
+
+/* The first word of the body: what is defined, undefined or tested. */
+FcSpan fc_directive_subject(const FcToken *directive);
+
+/* Takes one directive, or one #if to its #endif, provided that it only includes and defines. */
+bool fc_step_next(FcSpan *text, FcSpan *step);
+
+/* Whether the text seems to define a function: outside directives, a brace follows a `)`. */
+bool fc_has_bodies(FcSpan text);
+
+/* For a GHashTable whose keys point at spans. */
+guint fc_span_hash(const void *span);
+gboolean fc_span_equal(const void *first, const void *second);
+
+/* A table of words, copied into it, to values that `free_value` releases. */
+GHashTable *fc_words_new(GDestroyNotify free_value);
+/* Lends the copy of the word. */
+const char *fc_words_put(GHashTable *words, FcSpan word, void *value);

@@ -1,0 +1,29 @@
+/* Plans which files share a precompiled header. An opening is the directives that its files all
+ * start with, word for word and resolving to the same files, and then the standard headers that
+ * many of them include: see worker/hoist.h. */
+#pragma once
+
+#include "extract/c/checkout.h"
+
+typedef struct {
+    char *key;
+    const FcCompilation *model; /* one of its files, whose folder and flags serve */
+    char *stem, *hoisted;       /* the two halves of its text */
+    GHashTable *mentioned; /* for each -D or -U that only some files have, whether it can tell */
+} FcOpening;
+
+typedef struct {
+    FcCompilation *compilation;
+    size_t length; /* of its text that the opening stands for */
+} FcMember;
+
+typedef struct {
+    FcOpening *opening; /* NULL for the files that share nothing */
+    GArray *members;    /* of FcMember, the longest first */
+} FcGroup;
+
+/* An array of FcGroup. Each of the compilations is in one. */
+GArray *fc_plan_openings(const GPtrArray *compilations);
+
+/* Whether a -D or -U belongs in the opening, as against after it. */
+bool fc_opening_takes(const FcOpening *opening, const char *macro_flag);

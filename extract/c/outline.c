@@ -1,0 +1,122 @@
+#include "extract/c/lexer.h"
+#include "extract/c/sources.h"
+
+static const char *intern(FcSpan span)
+{
+    g_autofree char *text = fc_span_copy(span);
+    return g_intern_string(text);
+}
+
+static bool add_include(FcOutline *outline, FcSpan text)
+{
+    bool is_quoted = fc_span_skip(&text, "\"");
+    const char *end = is_quoted || fc_span_skip(&text, "<")
+                          ? memchr(text.start, is_quoted ? '"' : '>', fc_span_length(text))
+                          : NULL;
+    if (end)
+        g_array_append_val(outline->includes,
+                           ((FcInclude){intern((FcSpan){text.start, end}), is_quoted}));
+    return end;
+}
+
+static void add_probed_includes(FcOutline *outline, FcSpan body)
+{
+    for (const char *probe = NULL; (probe = fc_span_find(body, "has_include"));) {
+        body.start = probe + strlen("has_include");
+        fc_span_skip(&body, "_next");
+        fc_span_skip_blanks(&body);
+        if (!fc_span_skip(&body, "("))
+            continue;
+        fc_span_skip_blanks(&body);
+        add_include(outline, body);
+    }
+}
+
+/* A macro that names a header is most likely there to be included. */
+static void add_definition(FcOutline *outline, const FcToken *directive)
+{
+    FcSpan name = fc_directive_subject(directive), value = {name.end, directive->body.end};
+
+    outline->sets_features |=
+        fc_span_starts(name, "_") && (fc_span_find(name, "_SOURCE") || fc_span_find(name, "_BITS"));
+    if (fc_span_find(value, ".h"))
+        add_include(outline, fc_span_trim(value));
+}
+
+static void add_settings(FcOutline *outline, FcSpan body)
+{
+    for (FcSpan word; fc_word_next(&body, &word);)
+        if (fc_span_starts(word, "HAVE_"))
+            g_ptr_array_add(outline->settings, (void *)intern(word));
+}
+
+/* NAME, if the test is `#ifdef NAME`, `#if NAME` or `#if defined(NAME)`. */
+static const char *tested_alone(const FcToken *directive)
+{
+    FcSpan body = directive->body, name = {0};
+    FcToken token;
+
+    if (fc_span_is(directive->name, "ifndef"))
+        return NULL;
+    while (fc_token_next(&body, &token)) {
+        if (strchr("()", *token.text.start) || fc_span_is(token.text, "defined"))
+            continue;
+        if (name.start || token.kind != FC_TOKEN_WORD)
+            return NULL;
+        name = token.text;
+    }
+    return name.start ? intern(name) : NULL;
+}
+
+/* The test of an outermost #if that has no #else and holds nearly all of the file. */
+static const char *find_guard(FcSpan text)
+{
+    const char *place = text.start;
+    FcToken directive, opening = {0};
+    int depth = 0;
+
+    while (fc_directive_next(text, &place, &directive)) {
+        if (fc_directive_opens(&directive) && depth++ == 0)
+            opening = directive;
+        else if (depth == 1 && fc_span_starts(directive.name, "el"))
+            opening.text.start = NULL;
+        else if (fc_span_is(directive.name, "endif") && --depth == 0 && opening.text.start &&
+                 !fc_has_bodies((FcSpan){text.start, opening.text.start}) &&
+                 fc_has_bodies((FcSpan){opening.text.end, directive.text.start}))
+            return fc_has_bodies((FcSpan){directive.text.end, text.end}) ? NULL
+                                                                         : tested_alone(&opening);
+    }
+    return NULL;
+}
+
+FcOutline *fc_outline_new(FcSpan text, bool is_thorough)
+{
+    FcOutline *outline = g_new0(FcOutline, 1);
+    const char *place = text.start;
+    FcToken directive;
+
+    outline->digest = fc_digest_of(text);
+    outline->size = fc_span_length(text);
+    outline->includes = g_array_new(false, false, sizeof(FcInclude));
+    outline->settings = g_ptr_array_new();
+    while (fc_directive_next(text, &place, &directive)) {
+        if (fc_span_starts(directive.name, "include") || fc_span_is(directive.name, "import"))
+            outline->has_computed_include |= !add_include(outline, directive.body);
+        else
+            add_probed_includes(outline, directive.body);
+        if (fc_span_is(directive.name, "define"))
+            add_definition(outline, &directive);
+        if (is_thorough && fc_directive_tests(&directive))
+            add_settings(outline, directive.body);
+    }
+    outline->has_bodies = is_thorough && fc_has_bodies(text);
+    outline->guard = outline->has_bodies ? find_guard(text) : NULL;
+    return outline;
+}
+
+void fc_outline_free(FcOutline *outline)
+{
+    g_array_unref(outline->includes);
+    g_ptr_array_unref(outline->settings);
+    g_free(outline);
+}

@@ -1,0 +1,218 @@
+#include "extract/c/worker/hoist.h"
+
+#include "extract/c/lexer.h"
+#include "extract/c/worker/syntax.h"
+
+typedef struct {
+    GPtrArray *includes; /* of Header */
+    bool is_hoisted;
+    bool is_due;     /* the file being checked has included it by now */
+    bool is_touched; /* that file has meddled with one of its macros before then */
+} Header;
+
+typedef struct {
+    GPtrArray *definers, *testers; /* of Header */
+} Macro;
+
+struct FcHoisted {
+    GHashTable *headers; /* by their files' unique ids */
+    GHashTable *macros;  /* by name */
+
+    CXTranslationUnit translation; /* that is being walked */
+    unsigned start;
+    bool is_past_start, is_unsound;
+};
+
+static void free_header(void *data)
+{
+    g_ptr_array_unref(((Header *)data)->includes);
+    g_free(data);
+}
+
+static void free_macro(void *data)
+{
+    g_ptr_array_unref(((Macro *)data)->definers);
+    g_ptr_array_unref(((Macro *)data)->testers);
+    g_free(data);
+}
+
+void fc_hoisted_free(FcHoisted *hoisted)
+{
+    g_hash_table_unref(hoisted->headers);
+    g_hash_table_unref(hoisted->macros);
+    g_free(hoisted);
+}
+
+static gint64 id_of(CXFile file)
+{
+    CXFileUniqueID id = {0};
+    clang_getFileUniqueID(file, &id);
+    return (gint64)((id.data[0] << 48) ^ id.data[1]);
+}
+
+static Header *header_of(const FcHoisted *hoisted, CXFile file)
+{
+    gint64 id = id_of(file);
+    return g_hash_table_lookup(hoisted->headers, &id);
+}
+
+static Macro *macro_for(FcHoisted *hoisted, FcSpan name)
+{
+    Macro *macro = g_hash_table_lookup(hoisted->macros, &name);
+
+    if (!macro) {
+        macro = g_new(Macro, 1);
+        *macro = (Macro){g_ptr_array_new(), g_ptr_array_new()};
+        fc_words_put(hoisted->macros, name, macro);
+    }
+    return macro;
+}
+
+static void note_macros(FcHoisted *hoisted, Header *header, FcSpan text)
+{
+    const char *place = text.start;
+
+    for (FcToken directive; fc_directive_next(text, &place, &directive);) {
+        if (fc_span_is(directive.name, "define"))
+            g_ptr_array_add(macro_for(hoisted, fc_directive_subject(&directive))->definers, header);
+        else if (fc_directive_tests(&directive) || fc_span_is(directive.name, "undef"))
+            for (FcSpan word; fc_word_next(&directive.body, &word);)
+                g_ptr_array_add(macro_for(hoisted, word)->testers, header);
+    }
+}
+
+static enum CXChildVisitResult note_include(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+                                            CXClientData data)
+{
+    FcHoisted *hoisted = data;
+    CXFile includer = NULL;
+
+    if (clang_getCursorKind(cursor) != CXCursor_InclusionDirective)
+        return CXChildVisit_Continue;
+    CXSourceLocation location = clang_getCursorLocation(cursor);
+    CXFile file = clang_getIncludedFile(cursor);
+    unsigned offset = fc_location_offset(location, &includer);
+    hoisted->is_past_start |= clang_Location_isFromMainFile(location) && offset >= hoisted->start;
+
+    Header *header = header_of(hoisted, file), *outer = header_of(hoisted, includer);
+    if (!header) {
+        gint64 id = id_of(file);
+        header = g_new(Header, 1);
+        *header = (Header){g_ptr_array_new(), .is_hoisted = hoisted->is_past_start};
+        g_hash_table_insert(hoisted->headers, g_memdup2(&id, sizeof id), header);
+        if (header->is_hoisted)
+            note_macros(hoisted, header, fc_file_text(hoisted->translation, file));
+    }
+    if (outer)
+        g_ptr_array_add(outer->includes, header);
+    return CXChildVisit_Continue;
+}
+
+FcHoisted *fc_hoisted_new(CXTranslationUnit headers, unsigned start)
+{
+    FcHoisted hoisted = {
+        .headers = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, free_header),
+        .macros = fc_words_new(free_macro),
+        .translation = headers,
+        .start = start,
+    };
+    clang_visitChildren(clang_getTranslationUnitCursor(headers), note_include, &hoisted);
+    return g_memdup2(&hoisted, sizeof hoisted);
+}
+
+static void make_due(FcHoisted *hoisted, Header *header)
+{
+    if (header->is_due)
+        return;
+    header->is_due = true;
+    hoisted->is_unsound |= header->is_touched;
+    for (size_t i = 0; i < header->includes->len; i++)
+        make_due(hoisted, header->includes->pdata[i]);
+}
+
+static void touch(const Macro *macro)
+{
+    for (size_t i = 0; macro && i < macro->definers->len; i++)
+        ((Header *)macro->definers->pdata[i])->is_touched = true;
+    for (size_t i = 0; macro && i < macro->testers->len; i++)
+        ((Header *)macro->testers->pdata[i])->is_touched = true;
+}
+
+/* The record has no #undef, so each counts as coming first in its file. */
+static void touch_undefined(const FcHoisted *hoisted, CXFile file)
+{
+    FcSpan text = fc_file_text(hoisted->translation, file);
+    const char *place = text.start;
+
+    for (FcToken directive; fc_directive_next(text, &place, &directive);) {
+        FcSpan name = fc_directive_subject(&directive);
+        if (fc_span_is(directive.name, "undef"))
+            touch(g_hash_table_lookup(hoisted->macros, &name));
+    }
+}
+
+static bool is_early(const FcHoisted *hoisted, const Macro *macro, CXCursor expansion)
+{
+    CXFile file = NULL;
+
+    for (size_t i = 0; i < macro->definers->len; i++)
+        if (((const Header *)macro->definers->pdata[i])->is_due)
+            return false;
+    fc_location_offset(clang_getCursorLocation(clang_getCursorReferenced(expansion)), &file);
+    const Header *header = file ? header_of(hoisted, file) : NULL;
+    return header && header->is_hoisted;
+}
+
+static void check_include(FcHoisted *hoisted, CXCursor cursor)
+{
+    CXFile file = clang_getIncludedFile(cursor);
+    Header *header = file ? header_of(hoisted, file) : NULL;
+    g_autofree char *name = fc_take_string(clang_getFileName(file));
+
+    if (header)
+        make_due(hoisted, header);
+    else if (file && !g_str_has_prefix(name, "/usr/"))
+        touch_undefined(hoisted, file);
+}
+
+static enum CXChildVisitResult check(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+                                     CXClientData data)
+{
+    FcHoisted *hoisted = data;
+    enum CXCursorKind kind = clang_getCursorKind(cursor);
+
+    if (kind == CXCursor_InclusionDirective) {
+        check_include(hoisted, cursor);
+    } else if (kind == CXCursor_MacroExpansion || kind == CXCursor_MacroDefinition) {
+        CXString spelling = clang_getCursorSpelling(cursor);
+        FcSpan name = fc_span_of_string(clang_getCString(spelling));
+        const Macro *macro = g_hash_table_lookup(hoisted->macros, &name);
+
+        if (macro && !clang_Location_isInSystemHeader(clang_getCursorLocation(cursor))) {
+            if (kind == CXCursor_MacroDefinition)
+                touch(macro);
+            else
+                hoisted->is_unsound |= is_early(hoisted, macro, cursor);
+        }
+        clang_disposeString(spelling);
+    }
+    return hoisted->is_unsound ? CXChildVisit_Break : CXChildVisit_Continue;
+}
+
+static void reset(G_GNUC_UNUSED void *id, void *data, G_GNUC_UNUSED void *unused)
+{
+    Header *header = data;
+    header->is_due = header->is_touched = false;
+}
+
+bool fc_hoisted_suits(FcHoisted *hoisted, CXTranslationUnit translation)
+{
+    g_autofree char *name = fc_take_string(clang_getTranslationUnitSpelling(translation));
+
+    hoisted->translation = translation;
+    hoisted->is_unsound = false;
+    g_hash_table_foreach(hoisted->headers, reset, NULL);
+    touch_undefined(hoisted, clang_getFile(translation, name));
+    clang_visitChildren(clang_getTranslationUnitCursor(translation), check, hoisted);
+    return !hoisted->is_unsound;
+}

@@ -1,0 +1,90 @@
+#include "extract/c/worker/loss.h"
+
+#include "extract/c/lexer.h"
+
+static unsigned offset_of(CXCursor cursor)
+{
+    return fc_location_offset(clang_getCursorLocation(cursor), NULL);
+}
+
+static bool is_broken(const FcSyntax *syntax)
+{
+    if (clang_isDeclaration(syntax->kind) && clang_isInvalidDeclaration(syntax->cursor))
+        return true;
+    if (!clang_isDeclaration(syntax->kind) && !clang_isExpression(syntax->kind))
+        return false;
+    if (syntax->kind == CXCursor_DeclRefExpr &&
+        clang_isInvalidDeclaration(clang_getCursorReferenced(syntax->cursor)))
+        return true;
+
+    CXType type = fc_syntax_type(syntax);
+    if (type.kind == CXType_Pointer)
+        type = clang_getPointeeType(type);
+    return type.kind == CXType_Dependent ||
+           (type.kind == CXType_Record &&
+            clang_isInvalidDeclaration(clang_getTypeDeclaration(type)));
+}
+
+/* Notes where each node stands, and gives the first broken one. */
+static const FcSyntax *note_nodes(const FcSyntax *syntax, GHashTable *places)
+{
+    const FcSyntax *broken = is_broken(syntax) ? syntax : NULL;
+
+    if (syntax->kind != CXCursor_NullStmt) /* which also stands in for a dropped body */
+        g_hash_table_add(places, GUINT_TO_POINTER(offset_of(syntax->cursor)));
+    for (unsigned i = 0; i < syntax->n_children && !broken; i++)
+        broken = note_nodes(&syntax->children[i], places);
+    return broken;
+}
+
+/* The words that have no node of their own. */
+static bool is_silent(FcSpan word)
+{
+    static const char words[] =
+        " auto bool char const do double else enum extern float inline int long register restrict"
+        " short signed static struct typedef typeof union unsigned void volatile while asm ";
+    g_autofree char *key = g_strdup_printf(" %.*s ", (int)fc_span_length(word), word.start);
+
+    return *word.start == '_' || strstr(words, key);
+}
+
+static size_t first_from(const GArray *stretches, unsigned offset)
+{
+    size_t low = 0, high = stretches->len;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (g_array_index(stretches, FcStretch, middle).start < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool fc_find_loss(const FcSyntax *function, FcSpan text, const GArray *opaque, unsigned *offset)
+{
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    const FcSyntax *broken = note_nodes(function, places);
+    CXSourceRange body = clang_getCursorExtent(fc_syntax_last(function)->cursor);
+    unsigned start = fc_location_offset(clang_getRangeStart(body), NULL), opaque_end = 0;
+    unsigned end = fc_location_offset(clang_getRangeEnd(body), NULL);
+    FcSpan rest = {text.start + start, text.start + MIN(end, fc_span_length(text))};
+    size_t next = first_from(opaque, start);
+
+    *offset = broken ? offset_of(broken->cursor) : 0;
+    for (FcToken token; !broken && fc_token_next(&rest, &token);) {
+        bool needs_node = token.kind == FC_TOKEN_WORD && !is_silent(token.text);
+
+        *offset = (unsigned)(token.text.start - text.start);
+        bool is_inside = *offset < opaque_end;
+        for (; next < opaque->len && g_array_index(opaque, FcStretch, next).start <= *offset;
+             next++) {
+            FcStretch stretch = g_array_index(opaque, FcStretch, next);
+            needs_node = stretch.needs_node;
+            opaque_end = MAX(opaque_end, stretch.end);
+        }
+        if (needs_node && !is_inside && !g_hash_table_contains(places, GUINT_TO_POINTER(*offset)))
+            return true;
+    }
+    return broken;
+}

@@ -1,0 +1,16 @@
+/* Clang reports a bad declaration once. Each later statement that leans on it is dropped, or left
+ * half built, without a word. This finds those. */
+#pragma once
+
+#include "extract/c/worker/syntax.h"
+#include "extract/source/span.h"
+
+/* A stretch of a file, in bytes. */
+typedef struct {
+    unsigned start, end;
+    bool needs_node; /* a macro's call that stands for code, as against skipped text */
+} FcStretch;
+
+/* `text` is the function's file, and `opaque` its stretches whose words the tree need not show,
+ * sorted by their starts. On true, `*offset` is where something was lost. */
+bool fc_find_loss(const FcSyntax *function, FcSpan text, const GArray *opaque, unsigned *offset);

@@ -1,0 +1,260 @@
+#include "extract/c/worker/parts.h"
+
+#include "extract/c/lexer.h"
+#include "extract/c/worker/loss.h"
+#include "extract/c/worker/measure.h"
+#include "extract/source/digest.h"
+
+typedef struct {
+    CXFile file;
+    GArray *functions; /* of CXCursor */
+    GArray *opaque;    /* of FcStretch; filled only where loss is looked for */
+} File;
+
+typedef struct {
+    CXTranslationUnit translation;
+    FcPartsSetup setup;
+    GArray *errors;
+    bool has_errors;
+    char *missing;
+    GPtrArray *files;
+} Reader;
+
+static void free_file(void *data)
+{
+    File *file = data;
+    g_array_unref(file->functions);
+    g_array_unref(file->opaque);
+    g_free(file);
+}
+
+char *fc_path_off_stage(CXFile file, const char *stage)
+{
+    g_autofree char *name = fc_take_string(clang_getFileName(file));
+    g_autofree char *path = g_canonicalize_filename(name, "/");
+    return g_strdup(g_str_has_prefix(path, stage) ? path + strlen(stage) : path);
+}
+
+static File *file_for(Reader *reader, CXFile handle)
+{
+    for (size_t i = reader->files->len; i-- > 0;)
+        if (clang_File_isEqual(((File *)reader->files->pdata[i])->file, handle))
+            return reader->files->pdata[i];
+
+    File file = {handle, g_array_new(false, false, sizeof(CXCursor)),
+                 g_array_new(false, false, sizeof(FcStretch))};
+    g_ptr_array_add(reader->files, g_memdup2(&file, sizeof file));
+    return reader->files->pdata[reader->files->len - 1];
+}
+
+static FcStretch stretch_of(CXSourceRange range, CXFile *file)
+{
+    return (FcStretch){.start = fc_location_offset(clang_getRangeStart(range), file),
+                       .end = fc_location_offset(clang_getRangeEnd(range), NULL)};
+}
+
+static int line_of(CXSourceLocation location)
+{
+    unsigned line = 0;
+    clang_getExpansionLocation(location, NULL, &line, NULL, NULL);
+    return (int)line;
+}
+
+/* A macro with a semicolon or a call in it cannot have expanded to nothing. */
+static bool stands_for_code(const Reader *reader, CXCursor expansion)
+{
+    CXFile file = NULL;
+    FcStretch stretch =
+        stretch_of(clang_getCursorExtent(clang_getCursorReferenced(expansion)), &file);
+    if (!file)
+        return false;
+
+    FcSpan text = fc_file_text(reader->translation, file);
+    FcSpan body = {text.start + stretch.start, text.start + MIN(stretch.end, fc_span_length(text))};
+    return body.start < body.end && !fc_span_find(body, "attribute") &&
+           !fc_span_find(body, "ragma") &&
+           (fc_span_count(body, ';') > 0 || fc_span_count(body, '(') > 1);
+}
+
+static enum CXChildVisitResult collect(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+                                       CXClientData data)
+{
+    Reader *reader = data;
+    enum CXCursorKind kind = clang_getCursorKind(cursor);
+    CXFile file = NULL;
+
+    if (kind == CXCursor_FunctionDecl ? !clang_isCursorDefinition(cursor)
+                                      : kind != CXCursor_MacroExpansion || !reader->has_errors)
+        return CXChildVisit_Continue;
+    CXSourceLocation location = clang_getCursorLocation(cursor);
+    fc_location_offset(location, &file);
+    if (!file || clang_Location_isInSystemHeader(location))
+        return CXChildVisit_Continue;
+    if (kind == CXCursor_FunctionDecl) {
+        g_array_append_val(file_for(reader, file)->functions, cursor);
+    } else {
+        FcStretch stretch = stretch_of(clang_getCursorExtent(cursor), NULL);
+        stretch.needs_node = stands_for_code(reader, cursor);
+        g_array_append_val(file_for(reader, file)->opaque, stretch);
+    }
+    return CXChildVisit_Continue;
+}
+
+static bool holds_code(FcSpan text)
+{
+    for (FcToken token; fc_token_next(&text, &token);)
+        if (token.kind != FC_TOKEN_DIRECTIVE)
+            return true;
+    return false;
+}
+
+static int compare_stretches(const void *first, const void *second)
+{
+    unsigned a = ((const FcStretch *)first)->start, b = ((const FcStretch *)second)->start;
+    return (a > b) - (a < b);
+}
+
+static void add_skips(const Reader *reader, File *file, cJSON *part)
+{
+    CXSourceRangeList *skipped = clang_getSkippedRanges(reader->translation, file->file);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    FcSpan text = fc_file_text(reader->translation, file->file);
+
+    for (unsigned i = 0; i < skipped->count; i++) {
+        CXSourceRange range = skipped->ranges[i];
+        FcStretch stretch = stretch_of(range, NULL);
+        g_array_append_val(file->opaque, stretch);
+        if (holds_code((FcSpan){text.start + stretch.start, text.start + stretch.end}))
+            g_string_append_printf(lines, " %d %d", line_of(clang_getRangeStart(range)) + 1,
+                                   line_of(clang_getRangeEnd(range)) - 1);
+    }
+    clang_disposeSourceRangeList(skipped);
+    g_array_sort(file->opaque, compare_stretches);
+    if (lines->len > 0)
+        cJSON_AddStringToObject(part, "skips", lines->str);
+}
+
+static void add_problem(cJSON *json, const char *message, int line)
+{
+    fc_json_add_text(json, "problem", message);
+    fc_json_add_number(json, "problem_line", line);
+}
+
+/* Where a header is missing, a call of an undeclared name may have been that header's macro. */
+static const FcError *claim_errors(const Reader *reader, CXSourceRange extent)
+{
+    const FcError *first = NULL;
+
+    for (size_t i = 0; i < reader->errors->len; i++) {
+        FcError *error = &g_array_index(reader->errors, FcError, i);
+        if ((!error->is_warning || reader->missing) && fc_error_is_in(error, extent)) {
+            error->is_in_function = true;
+            first = first ? first : error;
+        }
+    }
+    return first;
+}
+
+static bool measure_soundly(const Reader *reader, const File *file, CXCursor cursor, int *measures,
+                            cJSON *json)
+{
+    const FcError *error = claim_errors(reader, clang_getCursorExtent(cursor));
+    if (error) {
+        g_autofree char *message = g_strndup(error->message, strcspn(error->message, ";"));
+        add_problem(json, message, error->line);
+        return false;
+    }
+    bool is_whole = true;
+    g_autoptr(FcSyntax) syntax = fc_syntax_read(cursor, &is_whole);
+    unsigned offset = fc_location_offset(clang_getCursorLocation(cursor), NULL);
+
+    if (syntax->n_children == 0 || fc_syntax_last(syntax)->kind != CXCursor_CompoundStmt ||
+        (reader->has_errors && fc_find_loss(syntax, fc_file_text(reader->translation, file->file),
+                                            file->opaque, &offset))) {
+        add_problem(json, "it uses a declaration that has an error",
+                    line_of(clang_getLocationForOffset(reader->translation, file->file, offset)));
+        return false;
+    }
+    fc_measure(syntax, is_whole, measures);
+    return true;
+}
+
+static void add_function(const Reader *reader, const File *file, CXCursor cursor, cJSON *json)
+{
+    g_autofree char *name = fc_take_string(clang_getCursorSpelling(cursor));
+    g_autoptr(GString) numbers = g_string_new(NULL);
+    CXSourceRange extent = clang_getCursorExtent(cursor);
+    int line = line_of(clang_getCursorLocation(cursor));
+    int first_line = MIN(line, line_of(clang_getRangeStart(extent)));
+    int measures[FC_N_FUNCTION_MEASURES];
+
+    if (!measure_soundly(reader, file, cursor, measures, json))
+        memset(measures, -1, sizeof measures);
+    measures[FC_LINES] = MAX(line, line_of(clang_getRangeEnd(extent))) - first_line + 1;
+    g_string_printf(numbers, "%d %d", line, first_line);
+    for (size_t i = 0; i < FC_N_FUNCTION_MEASURES; i++)
+        g_string_append_printf(numbers, " %d", measures[i]);
+    fc_json_add_text(json, "name", name);
+    cJSON_AddStringToObject(json, "numbers", numbers->str);
+}
+
+static char *variant_of(const Reader *reader, const File *file, const char *path)
+{
+    FcDigest digest = fc_digest_with((FcDigest){.low = reader->has_errors}, path);
+
+    for (size_t i = 0; i < file->functions->len; i++) {
+        CXCursor cursor = g_array_index(file->functions, CXCursor, i);
+        g_autofree char *name = fc_take_string(clang_getCursorSpelling(cursor));
+        digest.high ^= fc_location_offset(clang_getCursorLocation(cursor), NULL);
+        digest = fc_digest_with(digest, name);
+    }
+    return fc_digest_text(digest);
+}
+
+static void add_part(const Reader *reader, File *file, bool is_main, cJSON *part)
+{
+    g_autofree char *path = fc_path_off_stage(file->file, reader->setup.stage);
+    g_autofree char *variant = is_main ? NULL : variant_of(reader, file, path);
+
+    cJSON_AddStringToObject(part, "path", path);
+    fc_json_add_text(part, "variant", variant);
+    if (variant && reader->setup.known && g_hash_table_contains(reader->setup.known, variant))
+        return;
+    add_skips(reader, file, part);
+    cJSON *functions = cJSON_AddArrayToObject(part, "functions");
+    for (size_t i = 0; i < file->functions->len; i++)
+        add_function(reader, file, g_array_index(file->functions, CXCursor, i),
+                     fc_json_push_object(functions));
+    for (size_t i = 0; i < reader->errors->len; i++) {
+        const FcError *error = &g_array_index(reader->errors, FcError, i);
+        if (!error->is_warning && !error->is_in_function &&
+            clang_File_isEqual(error->file, file->file)) {
+            add_problem(part, error->message, error->line);
+            break;
+        }
+    }
+}
+
+void fc_describe_parts(CXTranslationUnit translation, GArray *errors, FcPartsSetup setup,
+                       cJSON *survey)
+{
+    g_autofree char *name = fc_take_string(clang_getTranslationUnitSpelling(translation));
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(free_file);
+    Reader reader = {translation, setup, errors, .files = files};
+    cJSON *parts = cJSON_AddArrayToObject(survey, "parts");
+
+    for (size_t i = 0; i < errors->len; i++) {
+        const FcError *error = &g_array_index(errors, FcError, i);
+        const char *end = strstr(error->message, "' file not found");
+        reader.has_errors |= !error->is_warning;
+        if (end && !reader.missing)
+            reader.missing = fc_span_copy((FcSpan){error->message + 1, end});
+    }
+    file_for(&reader, clang_getFile(translation, name));
+    clang_visitChildren(clang_getTranslationUnitCursor(translation), collect, &reader);
+    for (size_t i = 0; i < files->len; i++)
+        if (i == 0 || ((File *)files->pdata[i])->functions->len > 0)
+            add_part(&reader, files->pdata[i], i == 0, fc_json_push_object(parts));
+    fc_json_add_text(survey, "missing", reader.missing);
+    g_free(reader.missing);
+}

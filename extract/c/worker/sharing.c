@@ -1,0 +1,195 @@
+#include "extract/c/worker/sharing.h"
+
+#include "extract/c/includes.h"
+#include "extract/c/worker/hoist.h"
+#include "extract/c/worker/parts.h"
+#include "extract/source/file.h"
+
+#include <glib/gstdio.h>
+
+/* A file that an opening does not suit is parsed twice, so one that keeps failing is given up. */
+enum { MAX_MISFITS_AHEAD = 3 };
+
+typedef struct {
+    char *key;
+    int header; /* -1 if its headers have an error */
+    FcHoisted *hoisted;
+    cJSON *survey; /* of its headers alone */
+    int n_misfits_ahead;
+} Opening;
+
+struct FcSharing {
+    CXIndex index;
+    Opening opening; /* the client sends all the files of one before those of the next */
+};
+
+static void clear_opening(Opening *opening)
+{
+    if (opening->header >= 0)
+        g_close(opening->header, NULL);
+    g_clear_pointer(&opening->hoisted, fc_hoisted_free);
+    cJSON_Delete(opening->survey);
+    g_free(opening->key);
+    *opening = (Opening){.header = -1};
+}
+
+FcSharing *fc_sharing_new(void)
+{
+    FcSharing sharing = {clang_createIndex(true, false), {.header = -1}};
+    return g_memdup2(&sharing, sizeof sharing);
+}
+
+void fc_sharing_free(FcSharing *sharing)
+{
+    clear_opening(&sharing->opening);
+    clang_disposeIndex(sharing->index);
+    g_free(sharing);
+}
+
+static GStrv flags_of(const cJSON *words, FcSpan text, int header)
+{
+    g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
+    const cJSON *word = NULL;
+
+    g_strv_builder_add_many(flags, "-nostdinc", "-Wimplicit-function-declaration",
+                            "-Wno-error=implicit-function-declaration", NULL);
+    if (header >= 0)
+        fc_add_header_flags(flags, header);
+    else if (fc_span_starts(text, "# ") && fc_includes_of(text) == FC_INCLUDES_NOTHING)
+        fc_add_preprocessed_flags(flags, text);
+    cJSON_ArrayForEach (word, words)
+        g_strv_builder_add(flags, word->valuestring);
+    return g_strv_builder_end(flags);
+}
+
+static bool is_clean(const GArray *errors)
+{
+    for (size_t i = 0; i < errors->len; i++)
+        if (!g_array_index(errors, FcError, i).is_warning)
+            return false;
+    return true;
+}
+
+static void precompile(FcSharing *sharing, const cJSON *plan, const char *stage)
+{
+    Opening *opening = &sharing->opening;
+    const char *stem = fc_json_text(plan, "stem");
+    g_autofree char *text = g_strconcat(stem, fc_json_text(plan, "hoisted"), NULL);
+    g_auto(GStrv) flags = flags_of(fc_json_member(plan, "flags"), fc_span_of_string(text), -1);
+    CXTranslationUnit headers = fc_translate_headers(
+        sharing->index, fc_json_text(plan, "name"), fc_span_of_string(text),
+        (const char *const *)flags, CXTranslationUnit_DetailedPreprocessingRecord);
+
+    clear_opening(opening);
+    opening->key = g_strdup(fc_json_text(plan, "key"));
+    if (!headers)
+        return;
+    g_autoptr(GArray) errors = fc_errors_of(headers);
+    if (is_clean(errors)) {
+        opening->survey = cJSON_CreateObject();
+        fc_describe_parts(headers, errors, (FcPartsSetup){stage, NULL}, opening->survey);
+        opening->hoisted = fc_hoisted_new(headers, (unsigned)strlen(stem));
+        opening->header = fc_save_headers(headers);
+    }
+    clang_disposeTranslationUnit(headers);
+}
+
+static void add_inherited_parts(const Opening *opening, GHashTable *known, cJSON *survey)
+{
+    cJSON *parts = cJSON_GetObjectItemCaseSensitive(survey, "parts");
+
+    for (cJSON *part = fc_json_member(opening->survey, "parts")->child->next; part;
+         part = part->next) {
+        if (!g_hash_table_contains(known, fc_json_text(part, "variant"))) {
+            cJSON_AddItemToArray(parts, cJSON_Duplicate(part, true));
+            continue;
+        }
+        cJSON *mention = fc_json_push_object(parts);
+        cJSON_AddStringToObject(mention, "path", fc_json_text(part, "path"));
+        cJSON_AddStringToObject(mention, "variant", fc_json_text(part, "variant"));
+    }
+}
+
+/* NULL unless the file means with the opening just what it means alone. */
+static cJSON *survey_sharing(FcSharing *sharing, const cJSON *request, const GString *text,
+                             FcPartsSetup setup)
+{
+    const cJSON *plan = fc_json_member(request, "opening");
+    Opening *opening = &sharing->opening;
+
+    if (plan && g_strcmp0(fc_json_text(plan, "key"), opening->key) != 0)
+        precompile(sharing, plan, setup.stage);
+    if (!plan || opening->header < 0 || opening->n_misfits_ahead > MAX_MISFITS_AHEAD)
+        return NULL;
+
+    g_autoptr(GString) rest = g_string_new_len(text->str, (gssize)text->len);
+    size_t length = (size_t)fc_json_number(plan, "length");
+    for (size_t i = 0; i < length && i < rest->len; i++)
+        rest->str[i] = rest->str[i] == '\n' || rest->str[i] == '\r' ? rest->str[i] : ' ';
+    g_auto(GStrv) flags =
+        flags_of(fc_json_member(plan, "later_flags"), fc_span_of(rest), opening->header);
+    CXTranslationUnit translation =
+        fc_translate(sharing->index, fc_json_text(request, "path"), fc_span_of(rest),
+                     (const char *const *)flags, CXTranslationUnit_DetailedPreprocessingRecord);
+    if (!translation)
+        return NULL;
+
+    g_autoptr(GArray) errors = fc_errors_of(translation);
+    bool suits = is_clean(errors) && fc_hoisted_suits(opening->hoisted, translation);
+    cJSON *survey = suits ? cJSON_CreateObject() : NULL;
+    opening->n_misfits_ahead += suits ? -1 : 1;
+    if (suits) {
+        fc_describe_parts(translation, errors, setup, survey);
+        add_inherited_parts(opening, setup.known, survey);
+    }
+    clang_disposeTranslationUnit(translation);
+    return survey;
+}
+
+typedef struct {
+    const char *stage;
+    cJSON *paths;
+} Lister;
+
+static void list_file(CXFile file, G_GNUC_UNUSED CXSourceLocation *stack,
+                      G_GNUC_UNUSED unsigned depth, CXClientData data)
+{
+    const Lister *lister = data;
+    g_autofree char *path = fc_path_off_stage(file, lister->stage);
+    cJSON_AddItemToArray(lister->paths, cJSON_CreateString(path));
+}
+
+static cJSON *survey_alone(const FcSharing *sharing, const cJSON *request, FcSpan text,
+                           FcPartsSetup setup)
+{
+    g_auto(GStrv) flags = flags_of(fc_json_member(request, "flags"), text, -1);
+    CXTranslationUnit translation =
+        fc_translate(sharing->index, fc_json_text(request, "path"), text,
+                     (const char *const *)flags, CXTranslationUnit_DetailedPreprocessingRecord);
+    if (!translation)
+        return NULL;
+
+    g_autoptr(GArray) errors = fc_errors_of(translation);
+    cJSON *survey = cJSON_CreateObject();
+    fc_describe_parts(translation, errors, setup, survey);
+    if (fc_json_member(request, "lists_files"))
+        clang_getInclusions(translation, list_file,
+                            &(Lister){setup.stage, cJSON_AddArrayToObject(survey, "files")});
+    clang_disposeTranslationUnit(translation);
+    return survey;
+}
+
+cJSON *fc_sharing_survey(FcSharing *sharing, const cJSON *request, GError **error)
+{
+    g_autoptr(GString) text = fc_read_file(fc_json_text(request, "path"), error);
+    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
+    FcPartsSetup setup = {fc_json_text(request, "stage"), known};
+    const cJSON *variant = NULL;
+
+    if (!text)
+        return NULL;
+    cJSON_ArrayForEach (variant, fc_json_member(request, "known"))
+        g_hash_table_add(known, variant->valuestring);
+    cJSON *survey = survey_sharing(sharing, request, text, setup);
+    return survey ? survey : survey_alone(sharing, request, fc_span_of(text), setup);
+}

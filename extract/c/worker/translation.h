@@ -1,0 +1,39 @@
+/* Calls into libclang that every kind of parse shares. */
+#pragma once
+
+#include "extract/source/span.h"
+
+#include <clang-c/Index.h>
+
+/* Parses `text` as the file `name`. NULL if libclang gives up. */
+CXTranslationUnit fc_translate(CXIndex index, const char *name, FcSpan text,
+                               const char *const *flags, unsigned options);
+
+/* The same for headers that are to be saved. */
+CXTranslationUnit fc_translate_headers(CXIndex index, const char *name, FcSpan text,
+                                       const char *const *flags, unsigned options);
+
+/* A precompiled header, as an open file with no name; -1 if it cannot be written. */
+int fc_save_headers(CXTranslationUnit translation);
+void fc_add_header_flags(GStrvBuilder *flags, int header);
+
+/* The output of another compiler's preprocessor is read for that compiler's target and types. */
+void fc_add_preprocessed_flags(GStrvBuilder *flags, FcSpan text);
+
+FcSpan fc_file_text(CXTranslationUnit translation, CXFile file);
+
+typedef struct {
+    CXFile file;
+    unsigned offset;
+    int line;
+    char *message;
+    bool is_warning; /* one that the flags asked for */
+    bool is_in_system_header;
+    bool is_in_function; /* for the caller to set */
+} FcError;
+
+/* Clang drops a statement that it cannot make sense of, so an error means that counts may be low.
+ * An attribute that only GCC accepts costs nothing, and is left out. */
+GArray *fc_errors_of(CXTranslationUnit translation);
+
+bool fc_error_is_in(const FcError *error, CXSourceRange extent);

@@ -1,0 +1,366 @@
+#include "extract/project.h"
+
+#include "extract/ansible/rows.h"
+#include "extract/c/comparison.h"
+#include "extract/c/unseen.h"
+#include "extract/git/trees.h"
+#include "extract/scope.h"
+#include "extract/source/file.h"
+
+/* Where a bare repository's files seem to lie. */
+#define NO_HOME "/repository"
+
+struct FcProject {
+    FcProjectSettings settings;
+    char *home;
+    FcSurveyor *surveyor;
+    FcAnsible *ansible;
+    GHashTable *outlines;
+    FcTally tally;
+
+    bool has_looked; /* for these, which only C needs */
+    FcDatabase *database;
+    git_repository *repository;
+    FcTree *tracked;
+};
+
+FcProject *fc_project_new(const FcProjectSettings *settings, const char *home, const char *worker,
+                          const char *cache_folder)
+{
+    FcProject project = {
+        .settings = *settings,
+        .home = home ? realpath(home, NULL) : NULL,
+        .surveyor = fc_surveyor_new(worker, settings->parse_timeout, cache_folder),
+        .ansible = fc_ansible_new(),
+        .outlines = fc_outlines_new(),
+        .tally.by_missing_header = g_hash_table_new(NULL, NULL),
+    };
+    return g_memdup2(&project, sizeof project);
+}
+
+void fc_project_free(FcProject *project)
+{
+    fc_surveyor_free(project->surveyor);
+    fc_ansible_free(project->ansible);
+    g_hash_table_unref(project->outlines);
+    g_hash_table_unref(project->tally.by_missing_header);
+    g_clear_pointer(&project->database, fc_database_free);
+    g_clear_pointer(&project->tracked, fc_tree_free);
+    git_repository_free(project->repository);
+    g_free(project->home);
+    g_free(project);
+}
+
+const FcTally *fc_project_tally(const FcProject *project)
+{
+    return &project->tally;
+}
+
+static bool wants(const FcProject *project, FcKind kind)
+{
+    return project->settings.kind == FC_KIND_ANY || project->settings.kind == kind;
+}
+
+static bool is_wanted_c(const FcProject *project, const char *path)
+{
+    return wants(project, FC_KIND_C) && fc_is_c_or_header(path) &&
+           fc_scope_name(&project->settings, path);
+}
+
+bool fc_project_covers(const FcProject *project, const char *path)
+{
+    return is_wanted_c(project, path) ||
+           (wants(project, FC_KIND_ANSIBLE) && fc_ansible_may_read(path) &&
+            fc_scope_name(&project->settings, path));
+}
+
+static bool find_database(FcProject *project, GError **error)
+{
+    const FcProjectSettings *settings = &project->settings;
+    GError *cause = NULL;
+
+    if (project->has_looked || !wants(project, FC_KIND_C))
+        return true;
+    project->has_looked = true;
+    if (settings->database) {
+        project->database = fc_database_read(settings->database, settings->cflags, &cause);
+    } else if (project->home) {
+        g_autofree char *folder =
+            g_canonicalize_filename(settings->base ? settings->base : "", project->home);
+        project->database = fc_database_find(folder, settings->cflags, &cause);
+    }
+    project->tally.has_database = project->database;
+    if (cause)
+        g_propagate_error(error, cause);
+    return !cause;
+}
+
+static bool may_give_rows(const char *path)
+{
+    return fc_is_c_or_header(path) || fc_ansible_may_read(path);
+}
+
+/* Away from the scope only headers matter, and outside a repository they are not sought far. */
+static bool is_near(const char *path, bool is_folder, void *settings)
+{
+    return !is_folder || fc_scope_meets(settings, path) ||
+           fc_span_count(fc_span_of_string(path), '/') < 2;
+}
+
+FcTree *fc_project_work_tree(FcProject *project, GError **error)
+{
+    if (!find_database(project, error))
+        return NULL;
+    if (fc_is_in_repository(project->home))
+        return fc_tree_of_checkout(project->home, may_give_rows, NULL, NULL, error);
+
+    /* A release holds generated files that its .gitignore names, and its database knows better. */
+    return project->database ? fc_tree_of_folder(project->home, is_near, &project->settings, error)
+                             : fc_tree_of_checkout(project->home, may_give_rows, is_near,
+                                                   &project->settings, error);
+}
+
+/* A commit sees the work tree's generated headers, but none of its tracked files. */
+static const FcTree *tracked_files(FcProject *project)
+{
+    if (!project->repository && project->home)
+        project->repository = fc_repository_open(project->home, NULL);
+    if (project->repository && !project->tracked) {
+        g_autofree char *prefix = fc_repository_prefix(project->repository, project->home);
+        project->tracked = fc_tree_of_index(project->repository, prefix, NULL);
+    }
+    return project->tracked;
+}
+
+static bool compiles(const char *path, const void *data)
+{
+    const FcProjectSettings *settings = data;
+    const char *name = settings->base ? fc_path_under(path, settings->base) : path;
+
+    return !name ||
+           !(fc_is_excluded(settings->excludes, name) || !fc_shard_takes(settings->shard, name));
+}
+
+static FcCheckout *open_checkout(FcProject *project, const FcTree *tree)
+{
+    const FcTree *tracked = tree->folder ? NULL : tracked_files(project);
+    FcCheckoutSetup setup = {
+        .sources = {project->home ? project->home : NO_HOME, tree, tree->folder || tracked, tracked,
+                    !project->database, project->outlines},
+        .database = project->database,
+        .cflags = project->settings.cflags,
+        .takes = compiles,
+        .data = &project->settings,
+    };
+    return fc_checkout_new(&setup);
+}
+
+static bool has_wanted_c(const FcProject *project, const FcTree *tree)
+{
+    for (size_t i = 0; i < tree->entries->len; i++)
+        if (is_wanted_c(project, ((const FcEntry *)tree->entries->pdata[i])->path))
+            return true;
+    return false;
+}
+
+static const char *name_of(const FcProject *project, const FcSource *source)
+{
+    return fc_scope_name(&project->settings, source->entry->path);
+}
+
+static bool reaches_scope(const FcProject *project, const FcCompilation *compilation)
+{
+    for (size_t i = 0; i < compilation->reached->len; i++)
+        if (name_of(project, compilation->reached->pdata[i]))
+            return true;
+    return false;
+}
+
+static int compare_rosters(const void *first, const void *second)
+{
+    return strcmp(((const FcRoster *)first)->source->entry->path,
+                  ((const FcRoster *)second)->source->entry->path);
+}
+
+/* `only` holds paths in the tree, or is NULL for all. */
+static void give_c_rows(FcProject *project, GHashTable *all, GHashTable *only,
+                        const FcDoubts *doubts, FcSink sink)
+{
+    g_autoptr(GList) files = g_list_sort(g_hash_table_get_values(all), compare_rosters);
+
+    for (const GList *item = files; item; item = item->next) {
+        const FcRoster *roster = item->data;
+        FcRowsSetup setup = {name_of(project, roster->source), doubts, &project->tally, sink};
+        if (!setup.name || (only && !g_hash_table_contains(only, roster->source->entry->path)))
+            continue;
+        /* Another shard compiles it. */
+        if (fc_is_c_name(setup.name) && !fc_shard_takes(project->settings.shard, setup.name) &&
+            (!project->database ||
+             g_hash_table_contains(project->database->by_file, roster->source->path)))
+            continue;
+        (project->settings.is_by_file ? fc_file_row : fc_function_rows)(roster, setup);
+    }
+}
+
+static bool c_rows(FcProject *project, const FcTree *tree, FcSink sink, FcProgress progress,
+                   GError **error)
+{
+    g_autoptr(FcCheckout) checkout = open_checkout(project, tree);
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+
+    for (size_t i = 0; i < checkout->compilations->len; i++)
+        if (reaches_scope(project, checkout->compilations->pdata[i]))
+            g_ptr_array_add(chosen, checkout->compilations->pdata[i]);
+    if (!fc_survey(project->surveyor, chosen, progress, error))
+        return false;
+
+    g_autoptr(GHashTable) all = fc_rosters_of(chosen);
+    g_autoptr(FcDoubts) doubts = project->settings.notes_guesses && !project->settings.is_by_file
+                                     ? fc_doubts_new(checkout)
+                                     : NULL;
+    give_c_rows(project, all, NULL, doubts, sink);
+    for (size_t i = 0; i < checkout->left_out->len; i++) {
+        const FcSource *source = checkout->left_out->pdata[i];
+        const FcRoster *roster = g_hash_table_lookup(all, source->entry);
+        project->tally.n_left_out_files += name_of(project, source) && !(roster && roster->part);
+    }
+    return true;
+}
+
+typedef struct {
+    const FcProjectSettings *settings;
+    FcSink sink;
+} Renaming;
+
+static const char *ansible_name(const FcProjectSettings *settings, const char *inner, char **path)
+{
+    *path = g_strconcat(settings->ansible_top ? settings->ansible_top : "", inner, NULL);
+    const char *name = fc_scope_name(settings, *path);
+    return name && fc_shard_takes(settings->shard, name) ? name : NULL;
+}
+
+static void rename_row(void *data, const FcRecord *record)
+{
+    const Renaming *renaming = data;
+    const char *file = fc_json_text(record->fields, "file");
+    g_autofree char *path = NULL;
+    const char *name = ansible_name(renaming->settings, file, &path);
+    g_autoptr(FcRecord) copy = name && !g_str_equal(name, file) ? fc_record_copy(record) : NULL;
+
+    if (copy) {
+        cJSON_ReplaceItemInObjectCaseSensitive(copy->fields, "id", fc_json_new_text(name));
+        cJSON_ReplaceItemInObjectCaseSensitive(copy->fields, "file", fc_json_new_text(name));
+    }
+    if (name)
+        renaming->sink.record(renaming->sink.data, copy ? copy : record);
+}
+
+static void pass_failure(void *data, const GError *error)
+{
+    const Renaming *renaming = data;
+    g_autofree char *file = g_strndup(error->message, strcspn(error->message, ":")), *path = NULL;
+
+    if (ansible_name(renaming->settings, file, &path))
+        renaming->sink.failure(renaming->sink.data, error);
+}
+
+static void ansible_rows(FcProject *project, const FcTree *tree, FcSink sink, FcProgress progress)
+{
+    if (!wants(project, FC_KIND_ANSIBLE))
+        return;
+    g_autoptr(FcTree) inner = fc_scope_ansible_tree(&project->settings, tree);
+    fc_ansible_rows(project->ansible, inner,
+                    (FcSink){rename_row, pass_failure, &(Renaming){&project->settings, sink}},
+                    progress);
+}
+
+bool fc_project_rows(FcProject *project, const FcTree *tree, FcSink sink, FcProgress progress,
+                     GError **error)
+{
+    if (has_wanted_c(project, tree) &&
+        !(find_database(project, error) && c_rows(project, tree, sink, progress, error)))
+        return false;
+    ansible_rows(project, tree, sink, progress);
+    return true;
+}
+
+static bool is_outside_scope(const FcCompilation *compilation, const void *project)
+{
+    return !reaches_scope(project, compilation);
+}
+
+static void note_unseen(const FcProject *project, const FcComparison *comparison, int side,
+                        GHashTable *unseen)
+{
+    const FcCheckout *checkout = comparison->checkouts[side];
+
+    for (size_t i = 0; i < checkout->files->len; i++) {
+        const FcSource *source = checkout->files->pdata[i];
+        const char *name = name_of(project, source);
+        if (!name || !g_hash_table_contains(comparison->edited, source->entry->path))
+            continue;
+        g_autoptr(GString) text = fc_source_read(checkout->sources, source, NULL);
+        if (text)
+            g_hash_table_insert(
+                unseen, g_strdup(name),
+                fc_unseen_code(fc_span_of(text),
+                               g_hash_table_lookup(comparison->rosters[side], source->entry)));
+    }
+}
+
+static bool compare_c(FcProject *project, const FcSide sides[2], FcProgress progress,
+                      GError **error)
+{
+    g_autoptr(FcCheckout) before = open_checkout(project, sides[0].tree);
+    g_autoptr(FcCheckout) after = open_checkout(project, sides[1].tree);
+    g_auto(FcComparison) comparison = {
+        .checkouts = {before, after}, .skips = is_outside_scope, .data = project};
+
+    if (!fc_compare(&comparison, project->surveyor, progress, error))
+        return false;
+    for (int side = 0; side < 2; side++) {
+        give_c_rows(project, comparison.rosters[side], comparison.differing, NULL,
+                    sides[side].sink);
+        note_unseen(project, &comparison, side, sides[side].unseen);
+    }
+    return true;
+}
+
+/* Judged by ids alone, so a file of the work tree always counts. */
+static bool may_differ(const FcTree *tree, const FcTree *other, bool (*matters)(const char *path))
+{
+    for (size_t i = 0; i < tree->entries->len; i++) {
+        const FcEntry *entry = tree->entries->pdata[i];
+        const FcEntry *twin = g_hash_table_lookup(other->by_path, entry->path);
+        if (!(twin && entry->has_id && twin->has_id &&
+              memcmp(entry->id, twin->id, sizeof twin->id) == 0) &&
+            matters(entry->path))
+            return true;
+    }
+    return false;
+}
+
+/* C can include a file of any name, but seldom one of these. */
+static bool may_be_c(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return !dot || !g_strv_contains((const char *const[]){".md", ".yml", ".yaml", ".py", ".sh",
+                                                          ".am", ".ac", NULL},
+                                    dot);
+}
+
+bool fc_project_compare(FcProject *project, const FcSide sides[2], FcProgress progress,
+                        GError **error)
+{
+    const FcTree *before = sides[0].tree, *after = sides[1].tree;
+
+    if ((has_wanted_c(project, before) || has_wanted_c(project, after)) &&
+        (may_differ(before, after, may_be_c) || may_differ(after, before, may_be_c)) &&
+        !(find_database(project, error) && compare_c(project, sides, progress, error)))
+        return false;
+    if (may_differ(before, after, fc_ansible_may_read) ||
+        may_differ(after, before, fc_ansible_may_read))
+        for (int side = 0; side < 2; side++)
+            ansible_rows(project, sides[side].tree, sides[side].sink, progress);
+    return true;
+}

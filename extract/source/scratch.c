@@ -1,0 +1,86 @@
+#include "extract/source/scratch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define REMEDY "\nFree some space, or point TMPDIR at a folder that has some."
+
+struct FcScratch {
+    char *path;
+    pid_t sweeper; /* removes the folder when `lifeline` closes, as it does even on SIGKILL */
+    int lifeline;
+};
+
+static int remove_item(const char *path, G_GNUC_UNUSED const struct stat *status,
+                       G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *place)
+{
+    remove(path);
+    return 0;
+}
+
+void fc_scratch_remove(const char *path)
+{
+    nftw(path, remove_item, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+static void sweep_later(const char *path, int lifeline)
+{
+    char byte = 0;
+
+    setsid(); /* out of the reach of Ctrl-C */
+    dup2(lifeline, STDIN_FILENO);
+    closefrom(STDOUT_FILENO);
+    while (read(STDIN_FILENO, &byte, 1) < 0 && errno == EINTR)
+        continue;
+    fc_scratch_remove(path);
+    _exit(0);
+}
+
+FcScratch *fc_scratch_new(GError **error)
+{
+    g_autofree char *folder = g_canonicalize_filename(g_get_tmp_dir(), NULL);
+    g_autofree char *path = g_build_filename(folder, "fixcast-XXXXXX", NULL);
+    int ends[2];
+
+    if (!g_mkdtemp(path) || pipe2(ends, O_CLOEXEC) != 0) {
+        fc_fail(error, folder, 0, "cannot make a folder here: %s" REMEDY, g_strerror(errno));
+        return NULL;
+    }
+    pid_t sweeper = fork();
+    if (sweeper == 0)
+        sweep_later(path, ends[0]);
+    close(ends[0]);
+
+    FcScratch scratch = {g_steal_pointer(&path), sweeper, ends[1]};
+    return g_memdup2(&scratch, sizeof scratch);
+}
+
+void fc_scratch_free(FcScratch *scratch)
+{
+    fc_scratch_remove(scratch->path);
+    close(scratch->lifeline);
+    if (scratch->sweeper > 0)
+        waitpid(scratch->sweeper, NULL, 0);
+    g_free(scratch->path);
+    g_free(scratch);
+}
+
+const char *fc_scratch_path(const FcScratch *scratch)
+{
+    return scratch->path;
+}
+
+bool fc_scratch_write(const char *path, const GString *text, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(GError) cause = NULL;
+
+    g_mkdir_with_parents(folder, 0700);
+    return g_file_set_contents_full(path, text->str, (gssize)text->len, G_FILE_SET_CONTENTS_NONE,
+                                    0600, &cause) ||
+           fc_fail(error, NULL, 0, "%s" REMEDY, cause->message);
+}
