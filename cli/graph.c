@@ -1,6 +1,7 @@
 #include "cli/ansible.h"
 #include "cli/report/graph_data.h"
 #include "cli/report/graph_picture.h"
+#include "extract/ansible/order.h"
 
 enum { MAX_ORDER_EDGES = 10000000 };
 
@@ -25,6 +26,15 @@ static bool write_picture(const FcContext *context, const FcSubgraph *subgraph, 
     return picture;
 }
 
+static size_t count_order_edges(const FcSubgraph *subgraph)
+{
+    g_autoptr(FcOrderCounter) counter = fc_order_counter_new(subgraph->graph);
+
+    for (size_t i = 0; i < subgraph->ranks->len; i++)
+        fc_order_counter_set(counter, g_array_index(subgraph->ranks, int, i), true);
+    return fc_order_counter_total(counter);
+}
+
 static bool run(const FcContext *context, GError **error)
 {
     FcGraphFormat format = format_of(context->options);
@@ -46,7 +56,7 @@ static bool run(const FcContext *context, GError **error)
     if (format == FC_GRAPH_DOT || format == FC_GRAPH_SVG)
         return write_picture(context, &subgraph, format == FC_GRAPH_SVG, error);
 
-    size_t n_order_edges = fc_graph_count_order_edges(analysis.graph, subgraph.ranks, 1);
+    size_t n_order_edges = count_order_edges(&subgraph);
     if (n_order_edges > MAX_ORDER_EDGES)
         return fc_fail(error, NULL, 0,
                        "the graph has %zu Order edges, and the limit is %d\nName one role or file.",

@@ -28,9 +28,9 @@ void fc_graph_free(FcGraph *graph)
     g_free(graph);
 }
 
-int *fc_new_links(size_t n)
+int *fc_new_links(FcArena *arena, size_t n)
 {
-    return memset(g_new(int, n + 1), 0xFF, (n + 1) * sizeof(int));
+    return memset(fc_arena_new(arena, int, n), 0xFF, n * sizeof(int));
 }
 
 int fc_compare_numbers(const void *first, const void *second)
@@ -70,15 +70,4 @@ void fc_graph_add_edge(FcGraph *graph, FcEdgeKind kind, int from, int to, const 
     *last = (int)graph->edges->len;
     g_array_append_val(graph->edges, edge);
     graph->work++;
-}
-
-size_t fc_graph_count_order_edges(const FcGraph *graph, const GArray *ranks, int key)
-{
-    size_t n = 0;
-
-    for (size_t i = 0; i < ranks->len; i++) {
-        const FcNode *node = fc_graph_task(graph, g_array_index(ranks, int, i));
-        n += fc_ranges_count(node->predecessors, ranks, key) + (node->task->loop != NULL);
-    }
-    return n;
 }

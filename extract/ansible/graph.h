@@ -131,6 +131,11 @@ static inline const FcNode *fc_graph_task(const FcGraph *graph, int rank)
     return fc_graph_node(graph, g_array_index(graph->task_nodes, int, (size_t)rank));
 }
 
+static inline const FcWritten *fc_graph_written(const FcGraph *graph, int task)
+{
+    return &g_array_index(graph->written, FcWritten, (size_t)task);
+}
+
 static inline const FcEdge *fc_graph_edge(const FcGraph *graph, int edge)
 {
     return edge == FC_NIL ? NULL : &g_array_index(graph->edges, FcEdge, (size_t)edge);
@@ -151,8 +156,8 @@ static inline FcSite fc_site_of(const FcYaml *at, FcSite beside)
     return (FcSite){at, beside.file, beside.origin};
 }
 
-/* An array of n + 1 numbers, all FC_NIL. */
-int *fc_new_links(size_t n);
+/* An array of numbers, all FC_NIL. */
+int *fc_new_links(FcArena *arena, size_t n);
 
 /* A comparison of nodes or ranks, for sorting. */
 int fc_compare_numbers(const void *first, const void *second);
@@ -160,7 +165,3 @@ int fc_compare_numbers(const void *first, const void *second);
 const char *fc_graph_index_text(FcGraph *graph, size_t index);
 int fc_graph_add_node(FcGraph *graph, FcNodeKind kind, FcSite place);
 void fc_graph_add_edge(FcGraph *graph, FcEdgeKind kind, int from, int to, const char *label);
-
-/* Between the tasks of these sorted ranks, without making them. Calls with one `key`, which is not
- * 0, must give the same ranks. */
-size_t fc_graph_count_order_edges(const FcGraph *graph, const GArray *ranks, int key);

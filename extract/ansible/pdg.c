@@ -1,111 +1,187 @@
 #include "extract/ansible/pdg.h"
 
-#include "extract/ansible/slices.h"
+#include "extract/ansible/cohesion.h"
+#include "extract/ansible/order.h"
 
 #include <math.h>
 
-enum { SHARED = -2 };
+typedef struct {
+    int first, last;
+} Lines;
 
 typedef struct {
+    Lines lines;   /* of its marked tasks and variables */
+    int n_sources; /* its tasks that have an output marked */
+    int n_slices;  /* visited so far */
+} FileCounts;
+
+/* Running counts of the marked nodes, and the metrics so far. */
+typedef struct {
     const FcGraph *graph;
-    const FcRoots *roots;
-    const FcSliceSize *sizes;
     FcGraphMetrics *metrics;
-    int *holder;    /* by node: the one task of this file whose slice has it, SHARED or FC_NIL */
-    int *read_by;   /* by node: the last task that reached it directly, from 1 */
-    int *paired_by; /* by written task: the last that read its output directly, from 1 */
-    GArray *members, *pending, *ranks;
+    FileCounts *files;
+    int n_names, n_globals, n_sources, n_slices;
+    gint64 n_edges; /* all but Order edges */
+    FcOrderCounter *order;
+    int *n_named, *n_outputs; /* by name, and by written task */
+    int *n_notifiers;         /* by rank */
+    bool *is_counted;         /* by rank */
+    GArray *old_lines;
+
+    int *holders;
+    int *read_by;   /* by node: the last task that reached it directly */
+    int *paired_by; /* by written task: the last that read its output directly */
+    GArray *pending;
 } Meter;
 
-static int pop(GArray *stack)
+static double *values_of(const Meter *meter, const FcFile *file)
 {
-    int top = g_array_index(stack, int, stack->len - 1);
-    g_array_set_size(stack, stack->len - 1);
-    return top;
+    return meter->metrics[file->index].values;
 }
 
-static void push_roots(Meter *meter, int task)
+/* Moves a count, and gives 1 if it leaves 0, -1 if it comes to 0, or else 0. */
+static int move_count(int *count, int step)
 {
-    const size_t *starts = meter->roots->starts;
-    g_array_append_vals(meter->pending, meter->roots->nodes + starts[task],
-                        (guint)(starts[task + 1] - starts[task]));
+    *count += step;
+    return (*count > 0) - (*count - step > 0);
 }
 
-/* Adds a slice to the union. A node is walked at most twice for a file: all that a shared node
- * depends on is shared already. */
-static void join_slice(Meter *meter, int task)
+/* A task's readers are the slices of other files that are visited while its output is marked. */
+static void count_variable(Meter *meter, const FcNode *variable, int step)
 {
-    push_roots(meter, task);
-    while (meter->pending->len > 0) {
-        int node = pop(meter->pending), *holder = &meter->holder[node];
-        if (*holder == task || *holder == SHARED)
-            continue;
-        if (*holder == FC_NIL)
-            g_array_append_val(meter->members, node);
-        *holder = *holder == FC_NIL ? task : SHARED;
-        fc_for_each_edge (edge, meter->graph, fc_graph_node(meter->graph, node)->last_input)
-            g_array_append_val(meter->pending, edge->from);
+    meter->n_names += move_count(&meter->n_named[variable->name_number], step);
+    if (variable->level != FC_LEVEL_BLOCK && variable->level != FC_LEVEL_TASK &&
+        variable->level != FC_LEVEL_INCLUDE_PARAMETER)
+        meter->n_globals += step;
+    if (variable->owner == FC_NIL)
+        return;
+    FileCounts *file = &meter->files[variable->place.file->index];
+    int change = move_count(&meter->n_outputs[variable->owner], step);
+
+    meter->n_sources += change;
+    file->n_sources += change;
+    values_of(meter, variable->place.file)[FC_INDIRECT_FAN_IN] -=
+        change * (meter->n_slices - file->n_slices);
+}
+
+static void count_task(Meter *meter, const FcNode *task, int step)
+{
+    fc_order_counter_set(meter->order, task->rank, step > 0);
+    meter->is_counted[task->rank] = step > 0;
+    meter->n_edges += (gint64)step * meter->n_notifiers[task->rank];
+    fc_for_each_edge (edge, meter->graph, task->last_notified) {
+        int handler = fc_graph_node(meter->graph, edge->to)->rank;
+        meter->n_notifiers[handler] += step;
+        meter->n_edges += meter->is_counted[handler] ? step : 0;
     }
 }
 
-/* Finds the tasks of other files whose outputs this one reads with no variable between. */
-static void count_direct_reads(Meter *meter, int task, const FcFile *file)
+static void count_line(Meter *meter, FcSite place, int step)
 {
-    push_roots(meter, task);
-    while (meter->pending->len > 0) {
-        int number = pop(meter->pending);
-        const FcNode *node = fc_graph_node(meter->graph, number);
-        if (meter->read_by[number] == task + 1)
-            continue;
-        meter->read_by[number] = task + 1;
-        if (node->kind != FC_NODE_VARIABLE || node->owner == task) {
-            fc_for_each_edge (edge, meter->graph, node->last_input)
-                g_array_append_val(meter->pending, edge->from);
-        } else if (node->owner != FC_NIL && node->place.file != file &&
-                   meter->paired_by[node->owner] != task + 1) {
-            meter->paired_by[node->owner] = task + 1;
-            meter->metrics[file->index].values[FC_DIRECT_FAN_OUT]++;
-            meter->metrics[node->place.file->index].values[FC_DIRECT_FAN_IN]++;
-        }
+    Lines *lines = &meter->files[place.file->index].lines;
+    GArray *old = meter->old_lines;
+    int line = place.at->line;
+
+    if (step > 0) {
+        g_array_append_val(old, *lines);
+        *lines = (Lines){lines->first > 0 ? MIN(lines->first, line) : line, MAX(lines->last, line)};
+    } else {
+        *lines = g_array_index(old, Lines, old->len - 1);
+        g_array_set_size(old, old->len - 1);
     }
 }
 
-static void count_inputs_and_outputs(const Meter *meter, int task, double *values)
+static void count_node(void *data, int number, int step)
 {
-    const FcTask *written = g_array_index(meter->graph->written, FcWritten, (size_t)task).task;
+    Meter *meter = data;
+    const FcNode *node = fc_graph_node(meter->graph, number);
 
-    for (size_t i = meter->roots->starts[task]; i < meter->roots->starts[task + 1]; i++) {
-        const FcNode *root = fc_graph_node(meter->graph, meter->roots->nodes[i]);
+    fc_for_each_edge (edge, meter->graph, node->last_input)
+        meter->n_edges += step;
+    if (node->kind == FC_NODE_VARIABLE)
+        count_variable(meter, node, step);
+    else if (node->kind == FC_NODE_TASK)
+        count_task(meter, node, step);
+    else
+        return;
+    if (node->place.at)
+        count_line(meter, node->place, step);
+}
+
+/* `pending` has the task's roots. */
+static void count_inputs_and_outputs(const Meter *meter, const FcWritten *written)
+{
+    double *values = values_of(meter, written->file);
+
+    for (size_t i = 0; i < meter->pending->len; i++) {
+        const FcNode *root = fc_graph_node(meter->graph, g_array_index(meter->pending, int, i));
+        bool is_set = written->task->kind == FC_TASK_SET_FACT && root->last_input != FC_NIL;
         values[FC_GLOBAL_OUTPUT] += root->kind == FC_NODE_VARIABLE;
-        /* An output is among the slice's globals, and only a name of set_fact is an input too. */
-        values[FC_GLOBAL_INPUT] -=
-            root->kind == FC_NODE_VARIABLE &&
-            (written->kind != FC_TASK_SET_FACT || root->last_input == FC_NIL);
+        /* An output is among the slice's globals, but only a name of set_fact is an input too. */
+        values[FC_GLOBAL_INPUT] -= root->kind == FC_NODE_VARIABLE && !is_set;
         fc_for_each_edge (edge, meter->graph, root->last_input)
             values[FC_GLOBAL_INPUT] +=
                 edge->kind == FC_EDGE_KEYWORD || edge->kind == FC_EDGE_ARGUMENT;
     }
 }
 
-/* The union is closed under data edges, so only Order and Notifies edges can lead out of it. */
-static size_t count_edges(Meter *meter, int key)
+/* Goes back from the roots in `pending` as far as the first variables. */
+static void count_direct_reads(Meter *meter, int task, const FcFile *file)
 {
-    const FcGraph *graph = meter->graph;
-    size_t n = 0;
-
-    g_array_set_size(meter->ranks, 0);
-    for (size_t i = 0; i < meter->members->len; i++) {
-        const FcNode *node = fc_graph_node(graph, g_array_index(meter->members, int, i));
-        fc_for_each_edge (edge, graph, node->last_input)
-            n++;
-        if (node->kind != FC_NODE_TASK)
+    for (size_t i = 0; i < meter->pending->len; i++) {
+        int number = g_array_index(meter->pending, int, i);
+        const FcNode *node = fc_graph_node(meter->graph, number);
+        if (meter->read_by[number] == task)
             continue;
-        g_array_append_val(meter->ranks, node->rank);
-        fc_for_each_edge (edge, graph, node->last_notified)
-            n += meter->holder[edge->to] != FC_NIL;
+        meter->read_by[number] = task;
+        if (node->kind != FC_NODE_VARIABLE || node->owner == task) {
+            fc_for_each_edge (edge, meter->graph, node->last_input)
+                g_array_append_val(meter->pending, edge->from);
+        } else if (node->owner != FC_NIL && node->place.file != file &&
+                   meter->paired_by[node->owner] != task) {
+            meter->paired_by[node->owner] = task;
+            values_of(meter, file)[FC_DIRECT_FAN_OUT]++;
+            values_of(meter, node->place.file)[FC_DIRECT_FAN_IN]++;
+        }
     }
-    g_array_sort(meter->ranks, fc_compare_numbers);
-    return n + fc_graph_count_order_edges(graph, meter->ranks, key);
+}
+
+/* The union is reached from the deepest slice, to which the others add least. */
+static void measure_union(Meter *meter, FcSliceWalk *walk, int deepest, const FcFile *file)
+{
+    double *values = values_of(meter, file);
+    int n_tasks = (int)file->document->script.written->len;
+
+    values[FC_LACK_OF_COHESION] =
+        (double)fc_count_shared_nodes(walk, deepest, file->first_written, n_tasks, meter->holders);
+    for (int task = file->first_written; task < file->first_written + n_tasks; task++)
+        fc_walk_mark_slice(walk, task);
+    values[FC_VERTICES_COUNT] = walk->trail->len;
+    values[FC_EDGES_COUNT] = (double)meter->n_edges + (double)fc_order_counter_total(meter->order);
+}
+
+/* The means are sums for now, and the indirect fans count the direct pairs too. */
+static void measure_slice(void *data, FcSliceWalk *walk, int task, bool is_deepest)
+{
+    Meter *meter = data;
+    const FcWritten *written = fc_graph_written(meter->graph, task);
+    FileCounts *file = &meter->files[written->file->index];
+    double *values = values_of(meter, written->file);
+
+    values[FC_TASK_IDENTIFIER] += meter->n_names;
+    values[FC_TASK_SPATIAL] += file->lines.last - file->lines.first;
+    values[FC_PDG_VERTICES_SUM] += walk->trail->len;
+    values[FC_MAX_PDG_VERTICES] = MAX(values[FC_MAX_PDG_VERTICES], walk->trail->len);
+    values[FC_GLOBAL_INPUT] += meter->n_globals;
+    values[FC_INDIRECT_FAN_OUT] += meter->n_sources - file->n_sources;
+    meter->n_slices++;
+    file->n_slices++;
+
+    fc_walk_append_roots(walk, task, g_array_set_size(meter->pending, 0));
+    count_inputs_and_outputs(meter, written);
+    count_direct_reads(meter, task, written->file);
+    if (is_deepest)
+        measure_union(meter, walk, task, written->file);
 }
 
 static double ratio(double part, double whole)
@@ -113,82 +189,53 @@ static double ratio(double part, double whole)
     return whole > 0 ? part / whole : 0;
 }
 
-static void measure_union(Meter *meter, const FcFile *file, double *values)
+static void finish_file(const Meter *meter, const FcFile *file)
 {
-    values[FC_VERTICES_COUNT] = meter->members->len;
-    values[FC_EDGES_COUNT] = (double)count_edges(meter, (int)file->index + 1);
-    values[FC_EDGES_TO_VERTICES_RATIO] = ratio(values[FC_EDGES_COUNT], values[FC_VERTICES_COUNT]);
-    for (size_t i = 0; i < meter->members->len; i++) {
-        int *holder = &meter->holder[g_array_index(meter->members, int, i)];
-        values[FC_LACK_OF_COHESION] += *holder == SHARED;
-        *holder = FC_NIL;
-    }
-    g_array_set_size(meter->members, 0);
-}
+    const FcDocument *document =
+        file->document && file->document->yaml.root ? file->document : NULL;
+    double *values = values_of(meter, file), n_slices = meter->files[file->index].n_slices;
 
-/* The indirect fans count all pairs here; the direct ones are taken off once all are known. */
-static void measure_file(Meter *meter, const FcFile *file)
-{
-    double *values = meter->metrics[file->index].values, n_slices = 0;
-    int n_tasks = file->is_reached ? (int)file->document->script.written->len : 0;
-
-    for (int task = file->first_written; task < file->first_written + n_tasks; task++) {
-        const FcSliceSize *size = &meter->sizes[task];
-        n_slices += size->n_nodes > 0;
-        values[FC_TASK_IDENTIFIER] += (double)size->n_names;
-        values[FC_TASK_SPATIAL] += ratio(size->span, file->document->n_lines);
-        values[FC_PDG_VERTICES_SUM] += (double)size->n_nodes;
-        values[FC_MAX_PDG_VERTICES] = MAX(values[FC_MAX_PDG_VERTICES], (double)size->n_nodes);
-        values[FC_GLOBAL_INPUT] += (double)size->n_globals;
-        values[FC_INDIRECT_FAN_IN] += (double)size->n_readers;
-        values[FC_INDIRECT_FAN_OUT] += (double)size->n_sources;
-        count_inputs_and_outputs(meter, task, values);
-        count_direct_reads(meter, task, file);
-        join_slice(meter, task);
-    }
-    measure_union(meter, file, values);
     values[FC_TASK_COVERAGE] =
         ratio(values[FC_PDG_VERTICES_SUM], n_slices * values[FC_VERTICES_COUNT]);
     values[FC_TASK_IDENTIFIER] = ratio(values[FC_TASK_IDENTIFIER], n_slices);
-    values[FC_TASK_SPATIAL] = ratio(values[FC_TASK_SPATIAL], n_slices);
-}
-
-static bool is_loaded(const FcFile *file)
-{
-    return file->document && file->document->yaml.root;
-}
-
-static void finish_file(const FcFile *file, double *values)
-{
+    values[FC_TASK_SPATIAL] =
+        ratio(values[FC_TASK_SPATIAL], document ? n_slices * document->n_lines : 0);
+    values[FC_EDGES_TO_VERTICES_RATIO] = ratio(values[FC_EDGES_COUNT], values[FC_VERTICES_COUNT]);
     values[FC_INDIRECT_FAN_IN] -= values[FC_DIRECT_FAN_IN];
     values[FC_INDIRECT_FAN_OUT] -= values[FC_DIRECT_FAN_OUT];
-    for (size_t i = 0; (!is_loaded(file) || file->is_cut) && i < FC_N_GRAPH_METRICS; i++)
+    for (size_t i = 0; (!document || file->is_cut) && i < FC_N_GRAPH_METRICS; i++)
         values[i] = NAN;
-    if (is_loaded(file)) {
-        values[FC_TASK_COUNT] = file->document->metrics[FC_NUM_TASKS];
-        values[FC_TASK_SIZE] = ratio(file->document->metrics[FC_LINES_CODE], values[FC_TASK_COUNT]);
+    if (document) {
+        values[FC_TASK_COUNT] = document->metrics[FC_NUM_TASKS];
+        values[FC_TASK_SIZE] = ratio(document->metrics[FC_LINES_CODE], values[FC_TASK_COUNT]);
     }
 }
 
 FcGraphMetrics *fc_measure_graph(const FcGraph *graph)
 {
     const GPtrArray *files = graph->layout->files;
-    g_auto(FcRoots) roots = fc_roots_of(graph);
-    g_autofree FcSliceSize *sizes = fc_measure_slices(graph, &roots);
-    g_autofree int *holder = fc_new_links(graph->nodes->len);
-    g_autofree int *read_by = g_new0(int, graph->nodes->len + 1);
-    g_autofree int *paired_by = g_new0(int, graph->written->len + 1);
-    g_autoptr(GArray) members = g_array_new(false, false, sizeof(int));
+    g_auto(FcArena) arena = {0};
+    g_autoptr(FcOrderCounter) order = fc_order_counter_new(graph);
+    g_autoptr(GArray) old_lines = g_array_new(false, false, sizeof(Lines));
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(int));
-    g_autoptr(GArray) ranks = g_array_new(false, false, sizeof(int));
-    Meter meter = {graph,   &roots,  sizes,     g_new0(FcGraphMetrics, files->len + 1),
-                   holder,  read_by, paired_by, members,
-                   pending, ranks};
+    Meter meter = {
+        .graph = graph,
+        .metrics = g_new0(FcGraphMetrics, files->len + 1),
+        .files = fc_arena_new(&arena, FileCounts, files->len),
+        .order = order,
+        .n_named = fc_arena_new(&arena, int, (size_t)graph->n_names),
+        .n_outputs = fc_arena_new(&arena, int, graph->written->len),
+        .n_notifiers = fc_arena_new(&arena, int, graph->task_nodes->len),
+        .is_counted = fc_arena_new(&arena, bool, graph->task_nodes->len),
+        .old_lines = old_lines,
+        .holders = fc_new_links(&arena, graph->nodes->len),
+        .read_by = fc_new_links(&arena, graph->nodes->len),
+        .paired_by = fc_new_links(&arena, graph->written->len),
+        .pending = pending,
+    };
 
+    fc_walk_slices(graph, (FcSliceVisitor){count_node, measure_slice, &meter});
     for (size_t i = 0; i < files->len; i++)
-        if (is_loaded(files->pdata[i]) && !((const FcFile *)files->pdata[i])->is_cut)
-            measure_file(&meter, files->pdata[i]);
-    for (size_t i = 0; i < files->len; i++)
-        finish_file(files->pdata[i], meter.metrics[i].values);
+        finish_file(&meter, files->pdata[i]);
     return meter.metrics;
 }

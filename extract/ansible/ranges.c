@@ -37,28 +37,3 @@ size_t fc_ranks_below(const GArray *ranks, int rank)
     }
     return low;
 }
-
-static int count_in_run(const FcRanges *run, const GArray *ranks)
-{
-    return (int)(fc_ranks_below(ranks, run->last + 1) - fc_ranks_below(ranks, run->first));
-}
-
-size_t fc_ranges_count(FcRanges *set, const GArray *ranks, int key)
-{
-    FcRanges *end = set;
-    int total = 0;
-
-    for (; end && end->counted_for != key && end->last >= g_array_index(ranks, int, 0);
-         end = end->lower)
-        total += end->count = count_in_run(end, ranks);
-    total += end && end->counted_for == key ? end->count : 0;
-
-    /* Each run now remembers the count from itself down. */
-    for (int rest = total; set != end; set = set->lower) {
-        int own = set->count;
-        set->counted_for = key;
-        set->count = rest;
-        rest -= own;
-    }
-    return (size_t)total;
-}

@@ -12,16 +12,12 @@ typedef struct FcRanges FcRanges;
 struct FcRanges {
     int first, last;
     FcRanges *lower;
-    int counted_for, count; /* what fc_ranges_count remembers */
+    size_t counted_for, count; /* what order.c remembers */
 };
 
 /* `lower` and the ranks from `first` to `last`, of which `last` is not below any in `lower`. */
 FcRanges *fc_ranges_add(FcArena *arena, FcRanges *lower, int first, int last);
 FcRanges *fc_ranges_unite(FcArena *arena, FcRanges *one, FcRanges *other);
-
-/* How many of the sorted `ranks` are in the set. Calls with one `key`, which is not 0, must give
- * the same ranks, and share their work. */
-size_t fc_ranges_count(FcRanges *set, const GArray *ranks, int key);
 
 /* How many of the sorted `ranks` are below `rank`. */
 size_t fc_ranks_below(const GArray *ranks, int rank);

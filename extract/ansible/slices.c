@@ -1,55 +1,10 @@
-/* Where each task reads the one before, the slices together are as large as the square of the
- * tasks, so they are not walked one by one. Each node hangs from its deepest input, whose slice is
- * part of its own. A walk down that forest marks only what each node adds, and undoes it on the way
- * back up, keeping the counts as it goes. */
 #include "extract/ansible/slices.h"
 
 typedef struct {
-    int first, last;
-} Lines;
-
-typedef struct {
-    Lines lines;
-    size_t n_sources, n_measured;
-} FileState;
-
-typedef struct {
-    const FcGraph *graph;
-    const FcRoots *roots;
-    FcSliceSize *sizes;
-
-    /* The forest, by node, and the written tasks that are measured at each node. */
-    int *parent, *depth, *first_child, *next_sibling, *first_task, *next_task;
-
-    bool *is_marked;
-    GArray *trail, *old_lines; /* the marked nodes, and their files' lines before each */
-    int *name_counts, *output_counts;
-    FileState *files;
-    size_t n_names, n_globals, n_sources, n_measured;
-} Walk;
-
-FcRoots fc_roots_of(const FcGraph *graph)
-{
-    size_t n = graph->written->len;
-    FcRoots roots = {NULL, g_new0(size_t, n + 2)};
-
-    for (int node = 0; node < (int)graph->nodes->len; node++)
-        if (fc_graph_node(graph, node)->owner != FC_NIL)
-            roots.starts[fc_graph_node(graph, node)->owner + 2]++;
-    for (size_t i = 2; i < n + 2; i++)
-        roots.starts[i] += roots.starts[i - 1];
-    roots.nodes = g_new(int, roots.starts[n + 1] + 1);
-    for (int node = 0; node < (int)graph->nodes->len; node++)
-        if (fc_graph_node(graph, node)->owner != FC_NIL)
-            roots.nodes[roots.starts[fc_graph_node(graph, node)->owner + 1]++] = node;
-    return roots;
-}
-
-void fc_roots_clear(FcRoots *roots)
-{
-    g_free(roots->nodes);
-    g_free(roots->starts);
-}
+    int *parent, *depth, *first_child, *next_sibling; /* by node; one more node is the top */
+    int *first_task, *next_task;                      /* the written tasks that hang at a node */
+    int *deepest_task, *greatest_depth;               /* by file */
+} Forest;
 
 void fc_slice_from(const FcGraph *graph, int node, bool *is_marked, GArray *trail)
 {
@@ -60,8 +15,8 @@ void fc_slice_from(const FcGraph *graph, int node, bool *is_marked, GArray *trai
     is_marked[node] = true;
     g_array_append_val(trail, node);
     for (; next < trail->len; next++) {
-        fc_for_each_edge (edge, graph,
-                          fc_graph_node(graph, g_array_index(trail, int, next))->last_input) {
+        const FcNode *reader = fc_graph_node(graph, g_array_index(trail, int, next));
+        fc_for_each_edge (edge, graph, reader->last_input) {
             if (!is_marked[edge->from])
                 g_array_append_val(trail, edge->from);
             is_marked[edge->from] = true;
@@ -69,184 +24,171 @@ void fc_slice_from(const FcGraph *graph, int node, bool *is_marked, GArray *trai
     }
 }
 
-static const FcFile *file_of(const Walk *walk, int task)
+/* A counting sort of the nodes by their owners. */
+static void gather_roots(FcSliceWalk *walk)
 {
-    return g_array_index(walk->graph->written, FcWritten, (size_t)task).file;
+    const FcGraph *graph = walk->graph;
+
+    for (int node = 0; node < (int)graph->nodes->len; node++)
+        if (fc_graph_node(graph, node)->owner != FC_NIL)
+            walk->starts[fc_graph_node(graph, node)->owner + 2]++;
+    for (size_t i = 0; i < graph->written->len; i++)
+        walk->starts[i + 2] += walk->starts[i + 1];
+    for (int node = 0; node < (int)graph->nodes->len; node++)
+        if (fc_graph_node(graph, node)->owner != FC_NIL)
+            walk->roots[walk->starts[fc_graph_node(graph, node)->owner + 1]++] = node;
 }
 
 /* Edges are in the order in which they were made. A node keeps its parent once it has been read,
  * so that `until`, which reads its own task's result, makes no cycle. */
-static void choose_parents(Walk *walk)
+static void choose_parents(Forest *forest, const FcGraph *graph)
 {
-    g_autofree bool *is_read = g_new0(bool, walk->graph->nodes->len + 1);
+    g_autofree bool *is_read = g_new0(bool, graph->nodes->len + 1);
 
-    for (int i = 0; i < (int)walk->graph->edges->len; i++) {
-        const FcEdge *edge = fc_graph_edge(walk->graph, i);
+    for (int i = 0; i < (int)graph->edges->len; i++) {
+        const FcEdge *edge = fc_graph_edge(graph, i);
         if (edge->kind == FC_EDGE_NOTIFIES)
             continue;
         is_read[edge->from] = true;
-        if (!is_read[edge->to] && walk->depth[edge->from] >= walk->depth[edge->to]) {
-            walk->depth[edge->to] = walk->depth[edge->from] + 1;
-            walk->parent[edge->to] = edge->from;
+        if (!is_read[edge->to] && forest->depth[edge->from] >= forest->depth[edge->to]) {
+            forest->depth[edge->to] = forest->depth[edge->from] + 1;
+            forest->parent[edge->to] = edge->from;
         }
     }
 }
 
-/* Hangs each task at its deepest root, and links the nodes above it. One more node is the top. */
-static void plant(Walk *walk)
+static int deepest_root(const Forest *forest, const FcSliceWalk *walk, int task)
+{
+    int node = FC_NIL;
+
+    for (size_t i = walk->starts[task]; i < walk->starts[task + 1]; i++)
+        if (node == FC_NIL || forest->depth[walk->roots[i]] > forest->depth[node])
+            node = walk->roots[i];
+    return node;
+}
+
+/* Hangs each task at its deepest root, and links the nodes above it. */
+static void plant(Forest *forest, const FcSliceWalk *walk)
 {
     int top = (int)walk->graph->nodes->len;
     g_autofree bool *is_linked = g_new0(bool, (size_t)top + 1);
 
     is_linked[top] = true;
     for (int task = 0; task < (int)walk->graph->written->len; task++) {
-        int node = FC_NIL;
-        for (size_t i = walk->roots->starts[task]; i < walk->roots->starts[task + 1]; i++)
-            if (node == FC_NIL || walk->depth[walk->roots->nodes[i]] > walk->depth[node])
-                node = walk->roots->nodes[i];
-        if (node == FC_NIL || file_of(walk, task)->is_cut)
+        const FcFile *file = fc_graph_written(walk->graph, task)->file;
+        int node = deepest_root(forest, walk, task);
+        if (node == FC_NIL || file->is_cut)
             continue;
-        walk->next_task[task] = walk->first_task[node];
-        walk->first_task[node] = task;
-        for (; !is_linked[node]; node = walk->parent[node]) {
-            walk->parent[node] = walk->parent[node] == FC_NIL ? top : walk->parent[node];
-            walk->next_sibling[node] = walk->first_child[walk->parent[node]];
-            walk->first_child[walk->parent[node]] = node;
+        if (forest->depth[node] > forest->greatest_depth[file->index]) {
+            forest->greatest_depth[file->index] = forest->depth[node];
+            forest->deepest_task[file->index] = task;
+        }
+        forest->next_task[task] = forest->first_task[node];
+        forest->first_task[node] = task;
+        for (; !is_linked[node]; node = forest->parent[node]) {
+            forest->parent[node] = forest->parent[node] == FC_NIL ? top : forest->parent[node];
+            forest->next_sibling[node] = forest->first_child[forest->parent[node]];
+            forest->first_child[forest->parent[node]] = node;
             is_linked[node] = true;
         }
     }
 }
 
-static bool is_global(const FcNode *variable)
+static void mark(FcSliceWalk *walk, int root)
 {
-    return variable->level != FC_LEVEL_BLOCK && variable->level != FC_LEVEL_TASK &&
-           variable->level != FC_LEVEL_INCLUDE_PARAMETER;
-}
-
-/* `step` is 1 as the node is marked, and -1 as it is unmarked. A task's readers are the slices of
- * other files that are measured between the two. */
-static void count_variable(Walk *walk, const FcNode *variable, int step)
-{
-    int *n_named = &walk->name_counts[variable->name_number];
-
-    walk->n_names += (size_t)((*n_named + step > 0) - (*n_named > 0));
-    *n_named += step;
-    walk->n_globals += (size_t)(is_global(variable) * step);
-    if (variable->owner == FC_NIL)
-        return;
-    int *n_outputs = &walk->output_counts[variable->owner];
-    size_t change = (size_t)((*n_outputs + step > 0) - (*n_outputs > 0));
-    FileState *file = &walk->files[file_of(walk, variable->owner)->index];
-
-    *n_outputs += step;
-    walk->n_sources += change;
-    file->n_sources += change;
-    walk->sizes[variable->owner].n_readers -= change * (walk->n_measured - file->n_measured);
-}
-
-static Lines *lines_around(const Walk *walk, const FcNode *node)
-{
-    bool counts = (node->kind == FC_NODE_TASK || node->kind == FC_NODE_VARIABLE) && node->place.at;
-    return counts ? &walk->files[node->place.file->index].lines : NULL;
-}
-
-static void mark(Walk *walk, int root)
-{
-    size_t first = walk->trail->len;
+    unsigned place = walk->trail->len;
 
     fc_slice_from(walk->graph, root, walk->is_marked, walk->trail);
-    for (size_t i = first; i < walk->trail->len; i++) {
-        const FcNode *node = fc_graph_node(walk->graph, g_array_index(walk->trail, int, i));
-        Lines *lines = lines_around(walk, node);
-        if (node->kind == FC_NODE_VARIABLE)
-            count_variable(walk, node, 1);
-        if (lines) {
-            int line = node->place.at->line;
-            g_array_append_val(walk->old_lines, *lines);
-            *lines =
-                (Lines){lines->first > 0 ? MIN(lines->first, line) : line, MAX(lines->last, line)};
-        }
+    for (; place < walk->trail->len; place++) {
+        int node = g_array_index(walk->trail, int, place);
+        walk->places[node] = place;
+        walk->visitor.count(walk->visitor.data, node, 1);
     }
 }
 
-static void unmark_to(Walk *walk, unsigned length)
+static void unmark_to(FcSliceWalk *walk, unsigned length)
 {
-    unsigned n_lines = walk->old_lines->len;
-
-    for (size_t i = walk->trail->len; i-- > length;) {
-        int number = g_array_index(walk->trail, int, i);
-        const FcNode *node = fc_graph_node(walk->graph, number);
-        Lines *lines = lines_around(walk, node);
-        walk->is_marked[number] = false;
-        if (node->kind == FC_NODE_VARIABLE)
-            count_variable(walk, node, -1);
-        if (lines)
-            *lines = g_array_index(walk->old_lines, Lines, --n_lines);
+    for (size_t place = walk->trail->len; place-- > length;) {
+        int node = g_array_index(walk->trail, int, place);
+        walk->is_marked[node] = false;
+        walk->visitor.count(walk->visitor.data, node, -1);
     }
     g_array_set_size(walk->trail, length);
-    g_array_set_size(walk->old_lines, n_lines);
 }
 
-static void measure(Walk *walk, int task)
+void fc_walk_mark_slice(FcSliceWalk *walk, int task)
 {
-    FileState *file = &walk->files[file_of(walk, task)->index];
-    FcSliceSize *size = &walk->sizes[task];
-    unsigned length = walk->trail->len;
+    for (size_t i = walk->starts[task]; i < walk->starts[task + 1]; i++)
+        mark(walk, walk->roots[i]);
+}
 
-    for (size_t i = walk->roots->starts[task]; i < walk->roots->starts[task + 1]; i++)
-        mark(walk, walk->roots->nodes[i]);
-    size->n_nodes = walk->trail->len;
-    size->n_names = walk->n_names;
-    size->n_globals = walk->n_globals;
-    size->span = file->lines.last - file->lines.first;
-    size->n_sources = walk->n_sources - file->n_sources;
-    walk->n_measured++;
-    file->n_measured++;
-    unmark_to(walk, length);
+void fc_walk_append_roots(const FcSliceWalk *walk, int task, GArray *nodes)
+{
+    g_array_append_vals(nodes, walk->roots + walk->starts[task],
+                        (guint)(walk->starts[task + 1] - walk->starts[task]));
+}
+
+static void enter(const Forest *forest, FcSliceWalk *walk, int node)
+{
+    mark(walk, node);
+    walk->closures[node] = walk->trail->len;
+    for (int task = forest->first_task[node]; task != FC_NIL; task = forest->next_task[task]) {
+        const FcFile *file = fc_graph_written(walk->graph, task)->file;
+        fc_walk_mark_slice(walk, task);
+        walk->visitor.visit(walk->visitor.data, walk, task,
+                            forest->deepest_task[file->index] == task);
+        unmark_to(walk, walk->closures[node]);
+    }
 }
 
 /* Without recursion, since a chain may be as long as the project. */
-static void walk_forest(Walk *walk)
+static void walk_forest(Forest *forest, FcSliceWalk *walk)
 {
     int top = (int)walk->graph->nodes->len, node = top;
-    g_autofree unsigned *lengths = g_new0(unsigned, (size_t)top + 1);
 
-    while (node != top || walk->first_child[top] != FC_NIL) {
-        int child = walk->first_child[node];
+    while (node != top || forest->first_child[top] != FC_NIL) {
+        int child = forest->first_child[node];
         if (child == FC_NIL) {
-            unmark_to(walk, lengths[node]);
-            node = walk->parent[node];
-            continue;
+            walk->closures[node] = 0;
+            node = forest->parent[node];
+            unmark_to(walk, walk->closures[node]);
+        } else {
+            forest->first_child[node] = forest->next_sibling[child];
+            node = child;
+            enter(forest, walk, node);
         }
-        walk->first_child[node] = walk->next_sibling[child];
-        node = child;
-        lengths[node] = walk->trail->len;
-        mark(walk, node);
-        for (int task = walk->first_task[node]; task != FC_NIL; task = walk->next_task[task])
-            measure(walk, task);
     }
 }
 
-FcSliceSize *fc_measure_slices(const FcGraph *graph, const FcRoots *roots)
+void fc_walk_slices(const FcGraph *graph, FcSliceVisitor visitor)
 {
-    size_t n_nodes = graph->nodes->len, n_tasks = graph->written->len;
-    g_autofree int *parent = fc_new_links(n_nodes), *depth = g_new0(int, n_nodes + 1);
-    g_autofree int *first_child = fc_new_links(n_nodes), *next_sibling = fc_new_links(n_nodes);
-    g_autofree int *first_task = fc_new_links(n_nodes), *next_task = fc_new_links(n_tasks);
-    g_autofree bool *is_marked = g_new0(bool, n_nodes + 1);
+    size_t n_nodes = graph->nodes->len + 1, n_tasks = graph->written->len,
+           n_files = graph->layout->files->len;
+    g_auto(FcArena) arena = {0};
     g_autoptr(GArray) trail = g_array_new(false, false, sizeof(int));
-    g_autoptr(GArray) old_lines = g_array_new(false, false, sizeof(Lines));
-    g_autofree int *name_counts = g_new0(int, (size_t)graph->n_names + 1);
-    g_autofree int *output_counts = g_new0(int, n_tasks + 1);
-    g_autofree FileState *files = g_new0(FileState, graph->layout->files->len + 1);
-    Walk walk = {graph,        roots,         g_new0(FcSliceSize, n_tasks + 1),
-                 parent,       depth,         first_child,
-                 next_sibling, first_task,    next_task,
-                 is_marked,    trail,         old_lines,
-                 name_counts,  output_counts, .files = files};
+    Forest forest = {
+        .parent = fc_new_links(&arena, n_nodes),
+        .depth = fc_arena_new(&arena, int, n_nodes),
+        .first_child = fc_new_links(&arena, n_nodes),
+        .next_sibling = fc_new_links(&arena, n_nodes),
+        .first_task = fc_new_links(&arena, n_nodes),
+        .next_task = fc_new_links(&arena, n_tasks),
+        .deepest_task = fc_new_links(&arena, n_files),
+        .greatest_depth = fc_new_links(&arena, n_files),
+    };
+    FcSliceWalk walk = {
+        .graph = graph,
+        .visitor = visitor,
+        .roots = fc_arena_new(&arena, int, n_nodes),
+        .starts = fc_arena_new(&arena, size_t, n_tasks + 2),
+        .is_marked = fc_arena_new(&arena, bool, n_nodes),
+        .trail = trail,
+        .places = fc_arena_new(&arena, unsigned, n_nodes),
+        .closures = fc_arena_new(&arena, unsigned, n_nodes),
+    };
 
-    choose_parents(&walk);
-    plant(&walk);
-    walk_forest(&walk);
-    return walk.sizes;
+    gather_roots(&walk);
+    choose_parents(&forest, graph);
+    plant(&forest, &walk);
+    walk_forest(&forest, &walk);
 }

@@ -1,29 +1,42 @@
-/* A written task's data slice: its nodes, and all from which a data edge leads to them. */
+/* A written task's data slice: its nodes, and all from which a data edge leads to them.
+ *
+ * Where each task reads the one before, the slices together are as large as the square of the
+ * tasks, so they are not walked one by one. Each node hangs from its deepest input, whose slice is
+ * part of its own. A walk down that forest marks only what each node adds, and undoes it on the way
+ * back up, so that a visitor can keep running counts. */
 #pragma once
 
 #include "extract/ansible/graph.h"
 
-/* The nodes that each written task's slice starts from: its Task nodes and its outputs. */
-typedef struct {
-    int *nodes;
-    size_t *starts; /* one more than there are written tasks */
-} FcRoots;
-
-FcRoots fc_roots_of(const FcGraph *graph);
-void fc_roots_clear(FcRoots *roots);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FcRoots, fc_roots_clear)
-
 /* Marks the node and all that it depends on, and appends to `trail` those that were not marked. */
 void fc_slice_from(const FcGraph *graph, int node, bool *is_marked, GArray *trail);
 
-typedef struct {
-    size_t n_nodes; /* 0 if the task has no slice */
-    size_t n_names;
-    size_t n_globals; /* variables, other than those of blocks, tasks, includes and loops */
-    int span;         /* from its first to its last task or variable in the task's file, in lines */
-    size_t n_sources; /* tasks in other files, whose outputs it holds */
-    size_t n_readers; /* tasks in other files, whose slices hold its outputs */
-} FcSliceSize;
+typedef struct FcSliceWalk FcSliceWalk;
 
-/* For each written task. The caller frees the array. */
-FcSliceSize *fc_measure_slices(const FcGraph *graph, const FcRoots *roots);
+typedef struct {
+    /* `step` is 1 as a node is marked, and -1 as it is unmarked, the latest first. */
+    void (*count)(void *data, int node, int step);
+    /* The marked nodes are now the written task's slice. One task of each file is its deepest. */
+    void (*visit)(void *data, FcSliceWalk *walk, int task, bool is_deepest);
+    void *data;
+} FcSliceVisitor;
+
+struct FcSliceWalk {
+    const FcGraph *graph;
+    FcSliceVisitor visitor;
+    int *roots;     /* the Task nodes and the outputs of each written task */
+    size_t *starts; /* in `roots`; one more than there are written tasks */
+    bool *is_marked;
+    GArray *trail;      /* the marked nodes */
+    unsigned *places;   /* by marked node: its place in the trail */
+    unsigned *closures; /* by node: if its slice is a start of the trail, the length; else 0 */
+};
+
+/* Visits each written task that has a slice, except those of files that were cut short. */
+void fc_walk_slices(const FcGraph *graph, FcSliceVisitor visitor);
+
+/* A visit may mark more slices. They are unmarked when it ends. */
+void fc_walk_mark_slice(FcSliceWalk *walk, int task);
+
+/* Appends the nodes from which a written task's slice starts. */
+void fc_walk_append_roots(const FcSliceWalk *walk, int task, GArray *nodes);

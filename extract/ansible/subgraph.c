@@ -29,8 +29,9 @@ static void add_slices(const FcGraph *graph, const FcFile *file, GArray *nodes)
 FcSubgraph fc_subgraph_of(const FcGraph *graph, const FcFile *file)
 {
     FcSubgraph subgraph = {graph, g_array_new(false, false, sizeof(int)),
-                           g_array_new(false, false, sizeof(int)), fc_new_links(graph->nodes->len)};
+                           g_array_new(false, false, sizeof(int)), .ids = NULL};
 
+    subgraph.ids = fc_new_links(&subgraph.arena, graph->nodes->len);
     if (file)
         add_slices(graph, file, subgraph.nodes);
     for (int i = 0; !file && i < (int)graph->nodes->len; i++)
@@ -48,7 +49,7 @@ void fc_subgraph_clear(FcSubgraph *subgraph)
 {
     g_array_unref(subgraph->nodes);
     g_array_unref(subgraph->ranks);
-    g_free(subgraph->ids);
+    fc_arena_clear(&subgraph->arena);
 }
 
 static void add_order_edges(const FcSubgraph *subgraph, int number, GArray *edges)

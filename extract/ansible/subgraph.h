@@ -8,6 +8,7 @@ typedef struct {
     GArray *nodes; /* of int, in order */
     GArray *ranks; /* of the tasks among them, in order */
     int *ids;      /* by node: its place in `nodes`, or FC_NIL */
+    FcArena arena;
 } FcSubgraph;
 
 /* All of the graph if `file` is NULL. A file with no slice gives those of the tasks it includes. */
