@@ -76,6 +76,7 @@ bool fc_field_is_reserved(const char *name)
         "variants", "variants_logged",
         "last_line", "skipped_lines", "previous_function",
         "release", "commit", "known_release",
+        "tag", "date", "fix", "previous_file", "period", "rank", "ranked_by", "why", "n_files", "n_fixed",
         "probability", "verdict", "learner",
         "precision", "recall", "f1", "auc", "mcc", "average_precision", "brier",
         NULL,

@@ -43,7 +43,7 @@ static int compare_paths(const void *first, const void *second, void *versions)
                   ((const FcVersion *)versions)[*(const guint32 *)second].path);
 }
 
-GArray *fc_history_files(const FcHistory *history, guint32 commit)
+GArray *fc_history_files(const FcHistory *history, guint32 commit, const bool *is_listed)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     GArray *files = g_array_new(false, false, sizeof(guint32));
@@ -51,8 +51,7 @@ GArray *fc_history_files(const FcHistory *history, guint32 commit)
     for (; commit != FC_NONE; commit = fc_history_parent(history, commit, 0)) {
         const FcCommit *own = &history->commits[commit];
         for (guint32 i = own->first_version; i < own->first_version + own->n_versions; i++)
-            if (g_hash_table_add(seen, (void *)history->versions[i].path) &&
-                !fc_version_is_gone(&history->versions[i]))
+            if (g_hash_table_add(seen, (void *)history->versions[i].path) && is_listed[i])
                 g_array_append_val(files, i);
     }
     g_array_sort_with_data(files, compare_paths, history->versions);
@@ -89,4 +88,10 @@ const FcLink *fc_version_edit(const FcHistory *history, const FcVersion *version
         return NULL;
     const FcLink *link = &history->links[version->first_link];
     return link->is_to_first_parent ? link : NULL;
+}
+
+bool fc_version_is_fix(const FcHistory *history, const FcVersion *version)
+{
+    const FcLink *edit = fc_version_edit(history, version);
+    return edit && edit->from != FC_NONE && history->commits[version->commit].is_fix;
 }

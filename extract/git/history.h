@@ -28,6 +28,7 @@ typedef struct {
     guint32 file;                /* the same through renames */
     guint32 first_link, n_links; /* the first parent's link, if there is one, comes first */
     guint32 n_lines;             /* once measured */
+    bool is_measured;
 } FcVersion;
 
 /* Lines count from 0. */
@@ -76,8 +77,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcHistory, fc_history_free)
 /* A commit's index, or FC_NONE. */
 guint32 fc_history_find(const FcHistory *history, const git_oid *id);
 
-/* The versions that a commit holds, as guint32, in the order of their paths. */
-GArray *fc_history_files(const FcHistory *history, guint32 commit);
+/* Those versions in a commit that `is_listed`, as guint32, in the order of their paths. */
+GArray *fc_history_files(const FcHistory *history, guint32 commit, const bool *is_listed);
 
 /* Sets `marks` to `mark` for a commit and its ancestors, stopping at those that are not FC_NONE. */
 void fc_history_mark_ancestors(const FcHistory *history, guint32 commit, guint32 *marks,
@@ -100,3 +101,6 @@ static inline bool fc_version_is_gone(const FcVersion *version)
 /* How a version's own commit changed it. NULL for a deletion, and for what a merge only brought in,
  * unless that merge is a listed fix. */
 const FcLink *fc_version_edit(const FcHistory *history, const FcVersion *version);
+
+/* Whether a fix made this version from an earlier one. */
+bool fc_version_is_fix(const FcHistory *history, const FcVersion *version);

@@ -10,14 +10,13 @@ enum { MARGIN = 24, BLOCK = 256 };
 typedef struct {
     FcHistory *history;
     guint32 *order; /* of the links */
+    bool traces;
 } Measurer;
 
 static guint32 count_lines(FcSpan text)
 {
-    FcLines lines = {text, 0};
-    for (FcSpan line; fc_lines_next(&lines, &line);) {
-    }
-    return (guint32)lines.number;
+    bool has_open_end = text.end > text.start && text.end[-1] != '\n';
+    return (guint32)fc_span_count(text, '\n') + has_open_end;
 }
 
 /* Most commits change a small part of a file, and the diff need not read the rest. Gives the number
@@ -31,10 +30,12 @@ static guint32 cut_common_ends(FcSpan *old, FcSpan *new)
     while (head + tail + BLOCK <= shorter &&
            memcmp(old->end - tail - BLOCK, new->end - tail - BLOCK, BLOCK) == 0)
         tail += BLOCK;
-    for (int n_lines = 0; head > 0 && (old->start[head - 1] != '\n' || n_lines++ < MARGIN);)
+    for (int n_lines = 0; head > 0 && n_lines < MARGIN;) {
         head--;
-    for (int n_lines = 0; tail > 0 && (*(old->end - tail--) != '\n' || n_lines++ < MARGIN);) {
+        n_lines += head > 0 && old->start[head - 1] == '\n';
     }
+    for (int n_lines = 0; tail > 0 && n_lines < MARGIN; tail--)
+        n_lines += *(old->end - tail) == '\n';
 
     guint32 n_cut = count_lines((FcSpan){old->start, old->start + head});
     *old = (FcSpan){old->start + head, old->end - tail};
@@ -79,18 +80,21 @@ static GArray *removed_code(const GArray *hunks, const char *path, FcSpan old)
 {
     GArray *removed = g_array_new(false, false, sizeof(guint32));
     FcCodeLines lines = fc_code_lines(path, old);
+    const FcHunk *hunk = &g_array_index(hunks, FcHunk, 0), *end = hunk + hunks->len;
 
-    for (size_t i = 0; i < hunks->len; i++) {
-        const FcHunk *hunk = &g_array_index(hunks, FcHunk, i);
-        for (guint32 line = hunk->old_start; line < hunk->old_start + hunk->old_count; line++)
-            if (fc_is_code_line(&lines, line))
-                g_array_append_val(removed, line);
+    for (FcSpan text; hunk < end && fc_code_lines_next(&lines, &text);) {
+        guint32 line = (guint32)lines.lines.number - 1;
+        while (hunk < end && line >= hunk->old_start + hunk->old_count)
+            hunk++;
+        if (hunk < end && line >= hunk->old_start)
+            g_array_append_val(removed, line);
     }
     return removed;
 }
 
-static bool measure(const FcHistory *history, FcLink *link, FcSpan old, FcSpan new)
+static bool measure(const Measurer *measurer, FcLink *link, FcSpan old, FcSpan new)
 {
+    const FcHistory *history = measurer->history;
     const FcVersion *version = &history->versions[link->to];
     FcSpan whole_old = old;
     guint32 offset = cut_common_ends(&old, &new);
@@ -103,6 +107,8 @@ static bool measure(const FcHistory *history, FcLink *link, FcSpan old, FcSpan n
         link->added += g_array_index(hunks, FcHunk, i).new_count;
         link->deleted += g_array_index(hunks, FcHunk, i).old_count;
     }
+    if (!measurer->traces)
+        return true;
     if (link->deleted > 0 && link->is_to_first_parent && history->commits[version->commit].is_fix)
         link->blamed = removed_code(hunks, version->path, whole_old);
     link->rewrites = link->added > 0 && link->deleted > 0
@@ -140,7 +146,7 @@ static bool measure_run(git_repository *repository, size_t first, size_t end, vo
         kept = fc_blob_read(repository, &history->versions[link->from].blob, &old, error);
         if (!kept)
             return false;
-        if (!measure(history, link, old, new))
+        if (!measure(measurer, link, old, new))
             return fc_fail(error, history->versions[link->to].path, 0,
                            "a version of this file is too large to compare\n--exclude it.");
     }
@@ -158,20 +164,39 @@ static int compare_links(const void *first, const void *second, void *data)
     return a_file != b_file ? (a_file > b_file) - (a_file < b_file) : (a < b) - (a > b);
 }
 
-bool fc_history_measure(FcHistory *history, FcProgress progress, GError **error)
+/* A merge can make one file from two, so a wanted version's sources are measured too. */
+static guint32 choose_links(FcHistory *history, const bool *is_wanted, guint32 *chosen)
+{
+    guint32 n = 0;
+
+    for (guint32 i = history->n_links; i-- > 0;) {
+        const FcLink *link = &history->links[i];
+        FcVersion *version = &history->versions[link->to];
+        version->is_measured |= is_wanted[version->file];
+        if (!version->is_measured)
+            continue;
+        chosen[n++] = i;
+        if (link->from != FC_NONE)
+            history->versions[link->from].is_measured = true;
+    }
+    return n;
+}
+
+bool fc_history_measure(FcHistory *history, const bool *is_wanted, bool traces, FcProgress progress,
+                        GError **error)
 {
     g_autofree guint32 *order = g_new(guint32, history->n_links + 1);
+    guint32 n = choose_links(history, is_wanted, order);
 
-    for (guint32 i = 0; i < history->n_links; i++)
-        order[i] = i;
-    qsort_r(order, history->n_links, sizeof *order, compare_links, history);
-    if (!fc_git_run(history->repository, history->n_links, measure_run, &(Measurer){history, order},
+    qsort_r(order, n, sizeof *order, compare_links, history);
+    if (!fc_git_run(history->repository, n, measure_run, &(Measurer){history, order, traces},
                     progress, error))
         return false;
     for (size_t i = 0; i < history->n_links; i++) {
         const FcLink *link = &history->links[i];
         guint32 before = link->from == FC_NONE ? 0 : history->versions[link->from].n_lines;
-        history->versions[link->to].n_lines = before + link->added - link->deleted;
+        if (history->versions[link->to].is_measured)
+            history->versions[link->to].n_lines = before + link->added - link->deleted;
     }
     return true;
 }

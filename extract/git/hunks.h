@@ -3,5 +3,7 @@
 
 #include "extract/git/history.h"
 
-/* Fills in the lines of every version, and what every link changed. */
-bool fc_history_measure(FcHistory *history, FcProgress progress, GError **error);
+/* Counts the lines that changed in each file that `is_wanted`, by its number. `traces` adds what
+ * fc_history_defects needs. */
+bool fc_history_measure(FcHistory *history, const bool *is_wanted, bool traces, FcProgress progress,
+                        GError **error);

@@ -6,7 +6,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-/* Past this many pairs, only files with the same name or the same content are compared. */
+/* Past this many pairs, only files with the same name or the same content are compared, and
+ * no more pairs than this by their text. */
 enum { MAX_PAIRS = 250000 };
 
 typedef struct {
@@ -155,11 +156,11 @@ static int by_likeness(const void *first, const void *second)
 static bool list_alike(git_repository *repository, GArray *deleted, GArray *added, Order order,
                        GArray *pairs, GError **error)
 {
-    for (size_t i = 0, first = 0; i < deleted->len; i++) {
+    for (size_t i = 0, first = 0, n_compared = 0; i < deleted->len && n_compared < MAX_PAIRS; i++) {
         Side *old = &g_array_index(deleted, Side, i);
         while (first < added->len && order(old, &g_array_index(added, Side, first)) > 0)
             first++;
-        for (size_t k = first; k < added->len; k++) {
+        for (size_t k = first; k < added->len; k++, n_compared++) {
             Side *new = &g_array_index(added, Side, k);
             if (order(old, new) != 0)
                 break;

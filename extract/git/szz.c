@@ -52,12 +52,15 @@ GArray *fc_history_defects(const FcHistory *history)
     g_autofree guint32 *n_heirs = g_new0(guint32, history->n_versions + 1);
 
     for (size_t i = 0; i < history->n_links; i++)
-        if (history->links[i].from != FC_NONE)
+        if (history->links[i].from != FC_NONE &&
+            history->versions[history->links[i].to].is_measured)
             n_heirs[history->links[i].from]++;
     for (guint32 i = 0; i < history->n_versions; i++) {
         const FcVersion *version = &history->versions[i];
-        guint32 *own = fc_nones_new(version->n_lines);
+        if (!version->is_measured)
+            continue;
 
+        guint32 *own = fc_nones_new(version->n_lines);
         for (guint32 k = 0; k < version->n_links; k++) {
             const FcLink *link = &history->links[version->first_link + k];
             if (link->from == FC_NONE)

@@ -8,5 +8,5 @@ typedef struct {
     guint32 fixed;  /* the version that the fix made */
 } FcDefect;
 
-/* One for each fix and file, except where the fix only added. The history must be measured. */
+/* One for each fix and file, except where the fix only added. The history must be traced. */
 GArray *fc_history_defects(const FcHistory *history);

@@ -1,11 +1,15 @@
 #include "extract/source/code_lines.h"
 
+#include "extract/source/file.h"
+
+bool fc_is_written_in_c(const char *path)
+{
+    return fc_is_c_name(path) || g_str_has_suffix(path, ".h");
+}
+
 FcCodeLines fc_code_lines(const char *path, FcSpan text)
 {
-    return (FcCodeLines){
-        .lines = {text, 0},
-        .is_yaml = g_str_has_suffix(path, ".yml") || g_str_has_suffix(path, ".yaml"),
-    };
+    return (FcCodeLines){.lines = {text, 0}, .is_yaml = !fc_is_written_in_c(path)};
 }
 
 static void skip_literal(FcSpan *line, char quote)
@@ -38,15 +42,13 @@ static bool holds_c(FcSpan line, bool *is_in_comment)
     return is_code;
 }
 
-bool fc_is_code_line(FcCodeLines *lines, guint32 number)
+bool fc_code_lines_next(FcCodeLines *lines, FcSpan *line)
 {
-    bool is_code = false;
-
-    for (FcSpan line;
-         (guint32)lines->lines.number <= number && fc_lines_next(&lines->lines, &line);) {
-        line = fc_span_trim(line);
-        is_code = lines->is_yaml ? fc_span_length(line) > 0 && *line.start != '#'
-                                 : holds_c(line, &lines->is_in_comment);
+    while (fc_lines_next(&lines->lines, line)) {
+        *line = fc_span_trim(*line);
+        if (lines->is_yaml ? fc_span_length(*line) > 0 && *line->start != '#'
+                           : holds_c(*line, &lines->is_in_comment))
+            return true;
     }
-    return is_code;
+    return false;
 }

@@ -10,5 +10,8 @@ typedef struct {
 
 FcCodeLines fc_code_lines(const char *path, FcSpan text);
 
-/* Lines count from 0, and must be asked about in rising order. */
-bool fc_is_code_line(FcCodeLines *lines, guint32 number);
+/* Takes the next line that holds code. Its number is then `lines->lines.number`, from 1. */
+bool fc_code_lines_next(FcCodeLines *lines, FcSpan *line);
+
+/* Any other file is read as YAML. */
+bool fc_is_written_in_c(const char *path);
