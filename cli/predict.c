@@ -1,4 +1,5 @@
 #include "cli/adviser.h"
+#include "cli/rank.h"
 #include "cli/report/run.h"
 #include "cli/sources.h"
 #include "extract/source/file.h"
@@ -74,6 +75,9 @@ static bool predict_table(const FcContext *context, const FcAdviser *adviser, co
             error, path, 0,
             "--at replays a log, but this is a table\nGive --at to the command that made it.");
     g_autoptr(FcTable) table = fc_table_parse(path, text->str, text->len, error);
+    if (table && fc_is_code_table(table))
+        return fc_predict_code(context, table,
+                               context->options->forecast.model ? adviser->model : NULL, error);
     return table &&
            fc_forecast(&adviser->forecaster, table, fc_output_sink(context->output), error);
 }
