@@ -364,7 +364,7 @@ def telling_history(is_known):
 
 def test_the_verdict_rests_on_known_labels(study):
     result = study("defects", telling_history(is_known=True))
-    assert result.page.heading == "Graph metrics help"
+    assert result.page.heading == "Graph metrics seem to help"
     assert len(result.where("score", labels="known", learner="forest")) == 15
     assert result.where("comparison", question="hybrids").tests[0] == 105
     shares = result.where("selection", labels="known").set_index("feature").share
@@ -372,8 +372,17 @@ def test_the_verdict_rests_on_known_labels(study):
     assert shares["edgesCount"] < 0.5
 
     result = study("defects", telling_history(is_known=False))
-    assert result.page.heading.startswith("Graph metrics help only in hindsight")
+    assert result.page.heading.startswith("Graph metrics seem to help only in hindsight")
     assert set(result.where("score", labels="known", baseline=False).mcc) == {0}
+
+
+def test_only_projects_with_graphs_are_tested_and_enough_of_them_give_proof(study):
+    rows = [row | {"program": f"role-{i}"} for i in range(8) for row in telling_history(True)[:27]]
+    rows += [row | {"program": "c", "features": {"lines_code": 1}} for row in rows[:27]]
+    result = study("defects", rows, "--features", "verticesCount,lines_code")
+    assert result.page.heading == "Graph metrics help"
+    assert set(result.where("spread", score="mcc").n) == {8}
+    assert "no release could be tested in 1 of the 9 projects" in result.page.text
 
 
 def test_a_table_without_graphs_or_dates_says_what_it_cannot_answer(study):

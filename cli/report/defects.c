@@ -31,7 +31,8 @@ static const cJSON *main_test(const FcPage *page, const char *labels)
 
 static bool helps(const cJSON *test)
 {
-    return fc_is_significant(test) && fc_json_number(test, "difference") > 0;
+    return fc_is_significant(test) && fc_json_number(test, "difference") > 0 &&
+           fc_json_number(test, "rank_biserial") > 0;
 }
 
 static const cJSON *best_model(const FcPage *page, const char *labels)
@@ -41,31 +42,61 @@ static const cJSON *best_model(const FcPage *page, const char *labels)
     return fc_findings_best(scores, "mcc");
 }
 
-static bool loses_to(const FcPage *page, const char *labels, const char *baseline)
+static bool loses_to_length(const FcPage *page, const char *labels)
 {
-    return fc_json_number(fc_defects_score(page, labels, NULL, baseline), "mcc") >
+    return fc_json_number(fc_defects_score(page, labels, NULL, "file-length"), "mcc") >
            fc_json_number(best_model(page, labels), "mcc");
+}
+
+/* Neighbouring releases are alike, so a test that pairs them proves less than its p-value says. */
+static bool pairs_releases(const FcPage *page)
+{
+    return g_str_equal(fc_page_about(page, "unit"), "release");
+}
+
+/* Below this, Cliff's delta is by convention negligible. */
+#define SMALL_DELTA 0.147
+
+static void append_verdict(GString *text, const FcPage *page, const cJSON *test)
+{
+    bool is_fair = g_str_equal(fc_fairest_labels(page), "known");
+    const cJSON *passed = helps(test) ? test : main_test(page, "hindsight");
+
+    if (!helps(passed)) {
+        g_string_append(text, !test                     ? " could not be tested here"
+                              : fc_is_significant(test) ? " do not help"
+                                                        : " are not shown to help");
+        return;
+    }
+    g_string_append(text, pairs_releases(page) ? " seem to help" : " help");
+    if (passed != test || !is_fair)
+        g_string_append(text, is_fair ? " only in hindsight" : " in hindsight");
+    else if (fc_json_number(test, "cliffs_delta") < SMALL_DELTA)
+        g_string_append(text, " a little");
 }
 
 static char *headline(const FcPage *page)
 {
     const char *labels = fc_fairest_labels(page), *subject = fc_page_about(page, "subject");
     const cJSON *test = main_test(page, labels);
-    bool is_fair = g_str_equal(labels, "known");
-    const char *verdict = !test         ? "could not be tested here"
-                          : helps(test) ? is_fair ? "help" : "help in hindsight"
-                          : helps(main_test(page, "hindsight")) ? "help only in hindsight"
-                          : fc_is_significant(test)             ? "do not help"
-                                                                : "are not shown to help";
-    char *text = g_strdup_printf(
-        "%s metrics %s%s", g_str_equal(subject, "pdg") ? "Graph" : fc_words_sets(subject).text,
-        verdict,
-        !loses_to(page, labels, "file-length") ? ""
-        : helps(test)                          ? ", but file length alone scores higher"
-                                               : ", and file length alone scores higher");
+    GString *text =
+        g_string_new(g_str_equal(subject, "pdg") ? "Graph" : fc_words_sets(subject).text);
 
-    text[0] = g_ascii_toupper(text[0]);
-    return text;
+    text->str[0] = g_ascii_toupper(text->str[0]);
+    append_verdict(g_string_append(text, " metrics"), page, test);
+    if (loses_to_length(page, labels))
+        g_string_append_printf(text, ", %s file length alone scores higher",
+                               helps(test) ? "but" : "and");
+    return g_string_free(text, false);
+}
+
+/* The first mention of a set says what it is. */
+static const char *introduce(const FcPage *page, const char *role)
+{
+    const char *set = fc_page_about(page, role);
+    return g_str_equal(set, "pdg")   ? "dependence-graph (PDG)"
+           : g_str_equal(set, "ico") ? "plain code (ICO)"
+                                     : set;
 }
 
 static void write_test(FcPage *page, const char *labels)
@@ -74,18 +105,16 @@ static void write_test(FcPage *page, const char *labels)
 
     fc_page_add(
         page, "a model of the %s metrics has a mean MCC of %s, where 0 is chance and 1 is perfect.",
-        fc_words_sets(fc_page_about(page, "subject")).text,
-        FC_SCORE(model(page, labels, "subject"), "mcc"));
+        introduce(page, "subject"), FC_SCORE(model(page, labels, "subject"), "mcc"));
     if (test && fc_page_about(page, "rival"))
         fc_page_add(
-            page,
-            " Adding them to the %s metrics changes MCC by %s, which is %s (corrected p %s%s, "
-            "over %s %s%s).",
-            fc_words_sets(fc_page_about(page, "rival")).text, FC_CHANGE(test, "difference"),
-            fc_is_significant(test) ? "significant" : "not significant",
-            fc_json_number(test, "p_adjusted") < 0.001 ? "" : "= ",
-            fc_words_p(fc_json_number(test, "p_adjusted")).text, FC_COUNT(test, "n"),
-            fc_page_about(page, "unit"), fc_plural(fc_json_number(test, "n")));
+            page, " Adding them to the %s metrics changes MCC by %s, which over %s %s%s is %s.",
+            introduce(page, "rival"), FC_CHANGE(test, "difference"), FC_COUNT(test, "n"),
+            fc_page_about(page, "unit"), fc_plural(fc_json_number(test, "n")),
+            !fc_is_significant(test) ? "not significant"
+            : pairs_releases(page)
+                ? "significant, though neighbouring releases are too alike for that to be proof"
+                : "significant");
 }
 
 static void write_baseline(FcPage *page, const char *labels, const char *name, const char *words)
@@ -109,7 +138,8 @@ static void write_finding(FcPage *page)
     }
     fc_page_add(page, "<p class='finding'>With hindsight, as in the paper, ");
     if (is_fair)
-        fc_page_add(page, "the same model scores %s.",
+        fc_page_add(page, "the %s model scores %s.",
+                    fc_words_sets(fc_page_about(page, "subject")).text,
                     FC_SCORE(model(page, "hindsight", "subject"), "mcc"));
     else
         write_test(page, "hindsight");
@@ -158,9 +188,11 @@ char *fc_write_defects_page(FcPage *page)
     fc_page_add(page, "</div>\n");
     fc_page_excuse(page, "graph");
     fc_page_excuse(page, "known");
+    fc_page_excuse(page, "untested");
     fc_page_sections(page, fc_defects_sections);
     fc_page_close(page);
-    return g_strdup_printf("%s\nWith %s labels their MCC is %s, and file length's is %s.", finding,
-                           labels, FC_SCORE(model(page, labels, "subject"), "mcc"),
+    return g_strdup_printf("%s\nWith %s labels the %s metrics have MCC %s, and file length has %s.",
+                           finding, labels, fc_page_about(page, "subject"),
+                           FC_SCORE(model(page, labels, "subject"), "mcc"),
                            FC_SCORE(fc_defects_score(page, labels, NULL, "file-length"), "mcc"));
 }

@@ -3,7 +3,7 @@
 #include "cli/report/chart.h"
 #include "cli/report/defects.h"
 
-enum { N_SIDES = 2, N_FEATURES_SHOWN = 12 };
+enum { N_SIDES = 2, N_FEATURES_SHOWN = 10 };
 
 static const struct {
     const char *name, *title, *colour;
@@ -229,8 +229,9 @@ static void write_best_learner(FcPage *page, const char *labels)
     if (best)
         fc_page_add(
             page,
-            " With %s labels the best is “%s”, at %s, significantly above %zu of the other %u.",
-            labels, fc_learner_words(name), FC_SCORE(best, "mcc"), n_beaten, scores->len - 1);
+            " With %s labels the best is “%s”, at %s, significantly above %s of the other %u.",
+            labels, fc_learner_words(name), FC_SCORE(best, "mcc"),
+            fc_words_tally((double)n_beaten).text, scores->len - 1);
 }
 
 static void write_learners(FcPage *page)
@@ -262,7 +263,8 @@ static void write_overlap(FcPage *page)
                     *other = g_strconcat(sets_of(page, "rival").text, " alone", NULL);
 
     fc_page_add(page,
-                "<p>The tested releases hold %s failure-prone files. With %s labels, the %s model "
+                "<p>The tested releases hold %s failure-prone files, counting a file at each. With "
+                "%s labels, the %s model "
                 "finds %s that the %s model misses, and misses %s that it finds. Both find %s, and "
                 "neither finds %s. False alarms are not counted here.</p>\n<div class='pair'>\n",
                 FC_COUNT(fairest, "positives"), fc_json_text(fairest, "labels"),
@@ -384,7 +386,7 @@ static void write_method(FcPage *page)
         "Using "
         "Program Dependence Graph Metrics</cite>, 2023. The means are from its replication "
         "package: "
-        "%s other projects, with hindsight labels.</dd>\n</dl>\n",
+        "%s projects, with hindsight labels.</dd>\n</dl>\n",
         FC_COUNT(study, "tested_releases"), FC_COUNT(study, "projects"),
         fc_plural(fc_json_number(study, "projects")), fc_page_about(page, "unit"),
         FC_COUNT(fc_page_published(page, "study"), "projects"));

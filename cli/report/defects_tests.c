@@ -35,7 +35,7 @@ void fc_page_tests(FcPage *page, const char *question, const char *other_sets)
             continue;
         g_autofree char *first = name_contender(sets, learner, by_learner),
                         *second = name_contender(their_sets, their_learner, by_learner),
-                        *against = g_strconcat("against ", second, NULL);
+                        *against = g_strconcat("against: ", second, NULL);
         fc_row_open(page, NULL, first, against);
         write_test_cells(page, fc_finding_where(page->findings, "comparison", "question", question,
                                                 "labels", "known", "sets", sets, "learner", learner,

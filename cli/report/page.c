@@ -40,6 +40,11 @@ FcWords fc_words_count(double count)
     return words(count, "%s%.3g", sign, size);
 }
 
+FcWords fc_words_tally(double count)
+{
+    return count == 0 ? (FcWords){"none"} : fc_words_count(count);
+}
+
 FcWords fc_words_percent(double share)
 {
     return words(share, "%.0f%%", 100 * share);

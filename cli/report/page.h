@@ -16,6 +16,7 @@ typedef struct {
 FcWords fc_words_score(double score);                              /* 0.73 */
 FcWords fc_words_change(double change);                            /* +0.04 */
 FcWords fc_words_count(double count);                              /* 1,419 */
+FcWords fc_words_tally(double count);                              /* the same, but 0 is "none" */
 FcWords fc_words_percent(double share);                            /* 27% */
 FcWords fc_words_duration(double seconds);                         /* 5 min */
 FcWords fc_words_p(double p);                                      /* 0.012, or < 0.001 */

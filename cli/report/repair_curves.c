@@ -70,8 +70,7 @@ void fc_section_budgets(FcPage *page)
             "clearly helps at %s and clearly harms at %s.</p>\n",
             fc_page_about(page, "folds"), fc_words_score(lowest).text, fc_words_score(highest).text,
             FC_SCORE(fc_repair_score(page, "forest", fc_page_about(page, "folds")), "f1"), all->len,
-            fc_plural(all->len), n_helped > 0 ? fc_words_count(n_helped).text : "none",
-            n_harmed > 0 ? fc_words_count(n_harmed).text : "none");
+            fc_plural(all->len), fc_words_tally(n_helped).text, fc_words_tally(n_harmed).text);
     fc_page_add(page, "<div class='pair'>\n");
     for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
         write_budget_unit(page, &units[i]);

@@ -148,6 +148,7 @@ static void compare(const Side *side, const char *question, const Match *matches
         fc_finding_set(finding, "cohens_d", result.cohens_d);
         fc_finding_set(finding, "cliffs_delta", result.cliffs_delta);
         fc_finding_set(finding, "statistic", result.statistic);
+        fc_finding_set(finding, "rank_biserial", result.rank_biserial);
         fc_json_add_number(finding, "p", result.p);
         p_values[family->len] = result.p;
         g_ptr_array_add(family, finding);
@@ -308,6 +309,13 @@ static void excuse(const FcDefectPlan *plan)
                            "tested\n`fixcast mine` gives them for Ansible. The `%s` metrics take "
                            "their place below.",
                            names_of(plan, plan->subject));
+    if (count_tested(plan) < plan->projects->len)
+        fc_findings_excuse(
+            findings, "untested",
+            "no release could be tested in %zu of the %u projects\nThat takes files of both "
+            "labels, and `%s` metrics. Study C and Ansible in tables of their own.",
+            plan->projects->len - count_tested(plan), plan->projects->len,
+            names_of(plan, plan->subject));
     for (size_t i = 0; !plan->rival && i < G_N_ELEMENTS(paired); i++)
         fc_findings_excuse(findings, paired[i],
                            "this takes two sets of metrics, and there is one\n"

@@ -123,10 +123,13 @@ size_t fc_spread_evenly(size_t index, size_t n_chosen, size_t n)
     return n_chosen == 1 ? n - 1 : (2 * index * (n - 1) + n_chosen - 1) / (2 * (n_chosen - 1));
 }
 
-/* A release in which all files have one label cannot be scored. */
+/* A release in which all files have one label cannot be scored. One that lacks the subject is left
+ * out too, so that the means that stand beside its own are of the same releases. */
 static void choose_tests(FcDefectPlan *plan, FcProjectPlan *project, uint32_t program)
 {
     const FcDataset *dataset = plan->study->dataset;
+    const FcContender *subject =
+        plan->contenders->pdata[fc_plan_find(plan, plan->subject, plan->recipe.learner)];
     g_autoptr(GArray) usable = g_array_new(false, false, sizeof(FcSplit));
 
     for (const FcSplit *split = plan->walk.splits; split < plan->walk.splits + plan->walk.n;
@@ -135,7 +138,8 @@ static void choose_tests(FcDefectPlan *plan, FcProjectPlan *project, uint32_t pr
             continue;
         size_t n_positive = count_positive(dataset, split->held_out);
         project->n_releases++;
-        if (n_positive > 0 && n_positive < split->held_out.n)
+        if (n_positive > 0 && n_positive < split->held_out.n &&
+            fc_contender_applies(subject, split->held_out))
             g_array_append_vals(usable, split, 1);
     }
     project->first_test = plan->tests->len;
@@ -197,14 +201,14 @@ bool fc_plan_defects(const FcDefectStudy *study, FcDefectPlan *plan, GError **er
                        "`fixcast mine`. For a table of bugs, use `fixcast study repair`.");
     plan->first_labelling =
         dataset->releases->has_known_release ? FC_LABELS_KNOWN : FC_LABELS_HINDSIGHT;
-    if (!fc_make_walk(dataset, plan->first_labelling, &plan->walk, error))
+    if (!fc_make_walk(dataset, plan->first_labelling, &plan->walk, error) ||
+        !choose_contenders(plan, error))
         return false;
     list_projects(plan);
-    if (plan->tests->len == 0)
-        return fc_fail(error, dataset->table->name, 0,
-                       "no release after the first has files of both labels, so none can be "
-                       "scored\nMine more releases, or a project with more files.");
-    return choose_contenders(plan, error);
+    return plan->tests->len > 0 ||
+           fc_fail(error, dataset->table->name, 0,
+                   "no release after the first has metrics and files of both labels, so none can "
+                   "be scored\nMine more releases, or a project with more files.");
 }
 
 void fc_defect_plan_clear(FcDefectPlan *plan)

@@ -164,10 +164,8 @@ static bool select_at(const void *data, size_t index, GError **error)
                      g_array_index(selections->tests, size_t, index));
 
     fit.recipe.selects = true;
-    return !has_both_labels(&fit) ||
-           !fc_contender_applies(selections->subject, fit.split.held_out) ||
-           fc_pipeline_settle(&fit.dataset, fit.split, &fit.recipe, &selections->kept[index],
-                              error);
+    return !has_both_labels(&fit) || fc_pipeline_settle(&fit.dataset, fit.split, &fit.recipe,
+                                                        &selections->kept[index], error);
 }
 
 static void report_selections(const Selections *selections)

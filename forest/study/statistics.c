@@ -87,6 +87,7 @@ static void test_signed_ranks(double *differences, size_t n, FcComparison *compa
     }
     size_t smaller = MIN(positive, total - positive);
     comparison->statistic = (double)smaller / 2;
+    comparison->rank_biserial = 2 * (double)positive / (double)total - 1;
     comparison->p = n <= MAX_EXACT_PAIRS ? fmin(1, 2 * exact_tail(ranks, n, smaller))
                                          : erfc((double)(total - 2 * smaller) / sqrt(2 * squares));
 }
@@ -123,7 +124,7 @@ FcComparison fc_compare_pairs(const double *first, const double *second, size_t 
         n_unequal += differences[n_unequal] != 0;
     }
     if (n == 0)
-        return (FcComparison){0, NAN, NAN, NAN, NAN, NAN};
+        return (FcComparison){0, NAN, NAN, NAN, NAN, NAN, NAN};
 
     FcSummary of_a = fc_summarise(a, n), of_b = fc_summarise(b, n);
     double pooled = hypot(of_a.deviation, of_b.deviation) / G_SQRT2;

@@ -15,10 +15,11 @@ typedef struct {
 FcSummary fc_summarise(const double *values, size_t n);
 
 typedef struct {
-    size_t n;          /* pairs in which both values are known */
-    double difference; /* the mean of first minus second */
-    double statistic;  /* Wilcoxon's: the smaller of the two sums of signed ranks */
-    double p;          /* two-sided */
+    size_t n;             /* pairs in which both values are known */
+    double difference;    /* the mean of first minus second */
+    double statistic;     /* Wilcoxon's: the smaller of the two sums of signed ranks */
+    double rank_biserial; /* the positive sum less the negative, as a share of both */
+    double p;             /* two-sided */
     double cohens_d, cliffs_delta;
 } FcComparison;
 
