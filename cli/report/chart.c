@@ -20,12 +20,12 @@ static double share_along(const FcAxis *axis, double value)
 
 static double x_of(const FcChart *chart, double value)
 {
-    return LEFT + (RIGHT - LEFT) * share_along(&chart->x, value);
+    return (double)LEFT + (RIGHT - LEFT) * share_along(&chart->x, value);
 }
 
 static double y_of(const FcChart *chart, double value)
 {
-    return BOTTOM - (BOTTOM - TOP) * share_along(&chart->y, value);
+    return (double)BOTTOM - (BOTTOM - TOP) * share_along(&chart->y, value);
 }
 
 /* 1, 2 or 5 times a power of ten, giving at most six steps. */
@@ -62,7 +62,7 @@ static void draw_axes(FcPage *page, const FcChart *chart)
     }
     for (size_t i = 0; i < xs->len; i++) {
         double value = g_array_index(xs, double, i), x = x_of(chart, value);
-        if (x - last < MIN_TICK_GAP)
+        if (x - last < (double)MIN_TICK_GAP)
             continue;
         fc_page_add(page, "<path class='axis' d='M%.1f %dv4'/><text x='%.1f' y='%d'>%s</text>", x,
                     BOTTOM, x, BOTTOM + 18, chart->x.say(value).text);

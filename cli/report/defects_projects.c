@@ -21,7 +21,7 @@ static void draw_project(FcPage *page, const cJSON *project)
                     *hindsight = g_strconcat(fc_words_sets(fc_page_about(page, "subject")).text,
                                              ", hindsight", NULL);
 
-    if (n >= MIN_CHARTED_RELEASES)
+    if (n >= (double)MIN_CHARTED_RELEASES)
         fc_chart_draw(
             page,
             &(FcChart){

@@ -99,7 +99,7 @@ static void write_cautions(FcPage *page)
 
     for (size_t i = 0; i < features->len; i++)
         n_sparse += 2 * fc_json_number(features->pdata[i], "rows") < rows;
-    if (minority < FEW_OF_A_LABEL)
+    if (minority < (double)FEW_OF_A_LABEL)
         fc_page_add(page,
                     "<p class='excuse'>Only %.0f bugs have the rarer label, so even the intervals "
                     "are rough.</p>\n",

@@ -40,7 +40,7 @@ static void add_calibration(FcFindings *findings, const FcGuess *sorted, size_t 
 {
     for (size_t bin = 1, next = 0; bin <= N_BINS; bin++) {
         double rows = 0, positives = 0, sum = 0;
-        for (; next < n && sorted[next].value <= (double)bin / N_BINS; next++) {
+        for (; next < n && sorted[next].value <= (double)bin / (double)N_BINS; next++) {
             rows++;
             positives += sorted[next].label;
             sum += sorted[next].value;

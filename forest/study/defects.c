@@ -246,7 +246,9 @@ static void describe_tests(const FcDefectPlan *plan, size_t first, size_t n_test
         n_rows += (double)split.held_out.n;
         for (size_t i = 0; i < split.held_out.n; i++)
             n_positive += fc_dataset_label(dataset, split.held_out.rows[i]);
-        for (size_t i = last + 1; i-- > 0 && release_of[rows[i]] == release_of[rows[last]];) {
+        for (size_t i = 0; i <= last; i++) {
+            if (release_of[rows[i]] != release_of[rows[last]])
+                continue;
             n_before += fc_dataset_label(dataset, rows[i]);
             n_known += fc_dataset_label_at(dataset, rows[i], FC_LABELS_KNOWN, split.release);
         }

@@ -4,7 +4,9 @@
 #include "corpus/number.h"
 #include "forest/study/stage.h"
 
-enum { HOUR = 3600, FIRST_HOUR = 2, LAST_HOUR = 11, N_CHOSEN = 4 };
+#define HOUR 3600.0
+
+enum { FIRST_HOUR = 2, LAST_HOUR = 11, N_CHOSEN = 4 };
 
 typedef struct {
     const char *name, *field;
@@ -72,7 +74,7 @@ static GArray *list_costs(const FcDataset *dataset, const FcColumn *column)
 static double round_up(double value, bool is_time)
 {
     if (is_time && value > 30) {
-        double step = value > HOUR / 2.0 ? HOUR : value > 300 ? 600 : 60;
+        double step = value > HOUR / 2 ? HOUR : value > 300 ? 600 : 60;
         return ceil(value / step) * step;
     }
     double power = pow(10, floor(log10(fmax(value, 1)))), lead = ceil(fmax(value, 1) / power);
@@ -89,7 +91,7 @@ static GArray *choose_budgets(const GArray *costs, bool is_time, double ceiling)
     double last = 0;
 
     for (size_t i = 0; is_time && i < costs->len; i++)
-        n_within += sorted[i] > FIRST_HOUR * HOUR && sorted[i] <= LAST_HOUR * HOUR;
+        n_within += sorted[i] > (double)FIRST_HOUR * HOUR && sorted[i] <= (double)LAST_HOUR * HOUR;
     bool takes_hours = 5 * n_within >= costs->len;
 
     for (size_t i = 0; i < (takes_hours ? LAST_HOUR - FIRST_HOUR + 1 : N_CHOSEN); i++) {
