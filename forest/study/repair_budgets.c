@@ -4,6 +4,8 @@
 #include "corpus/number.h"
 #include "forest/study/stage.h"
 
+#include <float.h>
+
 #define HOUR 3600.0
 
 enum { FIRST_HOUR = 2, LAST_HOUR = 11, N_CHOSEN = 4 };
@@ -98,7 +100,7 @@ static GArray *choose_budgets(const GArray *costs, bool is_time, double ceiling)
         double budget = takes_hours
                             ? (double)(FIRST_HOUR + i) * HOUR
                             : round_up(sorted[(i + 1) * costs->len / (N_CHOSEN + 1)], is_time);
-        if (budget > last && !(budget > ceiling))
+        if (budget > last && budget <= fmin(ceiling, FLT_MAX))
             g_array_append_val(budgets, budget);
         last = budget;
     }
