@@ -166,8 +166,9 @@ def test_the_developers_fix_reaches_no_feature(row, tmp_path):
         make_log(FLAT[:2], **SCENARIO),
         no_repair(checkpoints="true", **SCENARIO),
         make_log(FLAT, ending="not-repaired", generations=0, **SCENARIO),
+        no_repair(generations=1, **SCENARIO),
     ],
-    ids=["early repair", "killed", "another fitness", "TrpAutoRepair"],
+    ids=["early repair", "killed", "another fitness", "TrpAutoRepair", "a check of the set-up"],
 )
 def test_only_a_whole_usual_population_gives_edit_counts(row, tmp_path, log):
     write_run(write_scenario(tmp_path / OLD), gapped(log))
