@@ -285,3 +285,49 @@ def test_weka_reads_our_arff_and_we_read_its(fixcast, convert, named_runs, tmp_p
     )
     names = [line.split()[1] for line in bare.splitlines() if line.startswith("@attribute")]
     assert names == [*fixcast("batch", named_runs).rows[0]["features"], "label"]
+
+
+@pytest.fixture
+def project(tmp_path):
+    """C files that share a header, and a playbook."""
+    folder = tmp_path / "project"
+    folder.mkdir()
+    (folder / "shared.h").write_text("static inline int twice(int n) { return 2 * n; }\n")
+    for i in range(6):
+        (folder / f"{i}.c").write_text(
+            f'#include "shared.h"\nint f{i}(void) {{ return twice({i}); }}\n'
+        )
+    (folder / "site.yml").write_text("- hosts: all\n  tasks:\n    - debug: msg=hello\n")
+    return folder
+
+
+def test_rows_of_two_kinds_keep_to_their_own_columns(fixcast, project):
+    rows = fixcast("extract", project).rows
+    table = csv.DictReader(io.StringIO(fixcast("extract", project, "--format", "csv").out))
+    names = {name for row in rows for name in row["features"]}
+
+    assert {row["kind"] for row in rows} == {"function", "ansible"}
+    for row, cells in zip(rows, table, strict=True):
+        assert (cells["id"], cells["function"]) == (row["id"], row.get("function", ""))
+        assert {name: float(cells[name]) if cells[name] else None for name in names} == {
+            name: row["features"].get(name) for name in names
+        }
+
+
+def test_no_field_of_a_project_becomes_a_feature(fixcast, train, project):
+    rows = fixcast("extract", project).rows
+    header, *lines = fixcast("extract", project, "--format", "csv").out.splitlines()
+    jsonl = "".join(json.dumps(row | {"label": i % 2}) + "\n" for i, row in enumerate(rows))
+    as_text = f"label,{header}\n" + "".join(f"{i % 2},{line}\n" for i, line in enumerate(lines))
+    assert train(jsonl).out == train(as_text).out
+
+
+def test_joined_shards_of_a_project_read_as_one_run(fixcast, train, project):
+    def labelled(rows):
+        return "".join(json.dumps(row | {"label": int(row["id"] < "3")}) + "\n" for row in rows)
+
+    whole = fixcast("extract", project).rows
+    joined = [
+        row for i in (1, 2, 3) for row in fixcast("extract", project, "--shard", f"{i}/3").rows
+    ]
+    assert train(labelled(joined)).out == train(labelled(whole)).out
