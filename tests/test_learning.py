@@ -6,37 +6,12 @@ import random
 import numpy as np
 import pytest
 from conftest import write_jsonl
+from samples import arrays, make_rows
 from sklearn import metrics
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-
-
-def make_rows(n, seed=1, bias=0.0):
-    chance = random.Random(seed)
-    rows = []
-    for i in range(n):
-        features = {
-            "a": round(chance.gauss(0, 1), 4),
-            "b": chance.randint(0, 5),
-            "c": chance.randint(0, 150),
-            "d": round(chance.random(), 4),
-        }
-        signal = features["a"] + (features["b"] > 2) - features["c"] / 150 + chance.gauss(bias, 0.5)
-        fields = {
-            "id": f"r{i}",
-            "label": int(signal > 0),
-            "group": f"g{i % 37}",
-            "program": f"p{i % 3}",
-        }
-        rows.append(fields | {"features": features})
-    return rows
-
-
-def arrays(rows):
-    values = np.array([list(row["features"].values()) for row in rows])
-    return values, np.array([row["label"] for row in rows])
 
 
 @pytest.fixture

@@ -14,7 +14,13 @@
 
 #include <svm.h>
 
-enum { DEGREE = 3, CACHE_MEGABYTES = 200, CALIBRATION_ROWS = 2000, MANY_ROWS = 2000 };
+enum {
+    DEGREE = 3,
+    CACHE_MEGABYTES = 200,
+    CALIBRATION_ROWS = 2000,
+    MANY_ROWS = 2000,
+    FEW_COLUMNS = 300
+};
 
 typedef struct {
     FcKernel kernel;
@@ -183,9 +189,25 @@ static void calibrate(Svm *svm, const FcMatrix *training)
 /* LIBSVM's time grows with the square of the rows, and with the cost and the columns' scale. */
 static bool would_be_slow(const FcMatrix *training, const FcRecipe *recipe)
 {
-    return training->n_columns < training->n_rows &&
+    return training->n_columns < MAX(training->n_rows, FEW_COLUMNS) &&
            (training->n_rows > MANY_ROWS || recipe->cost > 1 ||
             FC_OR(recipe->scaling, FC_SCALING_MIN_MAX) != FC_SCALING_MIN_MAX);
+}
+
+/* LIBSVM keeps the kernel's values in single precision, and does not converge on huge ones. */
+static bool check_scale(const Svm *svm, const FcMatrix *training, const FcRecipe *recipe,
+                        GError **error)
+{
+    double most = 0;
+
+    if (recipe->scaling != FC_SCALING_NONE || svm->kernel == FC_KERNEL_RBF ||
+        svm->kernel == FC_KERNEL_SIGMOID)
+        return true;
+    for (size_t i = 0; i < training->n_rows * training->n_columns; i++)
+        most = fmax(most, pow((double)training->values[i], 2));
+    return (svm->kernel == FC_KERNEL_LINEAR ? most : pow(svm->gamma * most, DEGREE)) < 1e8 ||
+           fc_fail(error, NULL, 0,
+                   "the features are too large for this kernel\nUse --scale min-max.");
 }
 
 static void *fit(const FcMatrix *training, const FcRecipe *recipe, GError **error)
@@ -198,7 +220,8 @@ static void *fit(const FcMatrix *training, const FcRecipe *recipe, GError **erro
     if (svm->kernel == FC_KERNEL_LINEAR && would_be_slow(training, recipe)) {
         svm->weights = fc_find_hyperplane(training, svm->centres, FC_OR(recipe->cost, 1));
         svm->intercept = svm->weights[training->n_columns];
-    } else if (!solve(svm, training, FC_OR(recipe->cost, 1), error)) {
+    } else if (!check_scale(svm, training, recipe, error) ||
+               !solve(svm, training, FC_OR(recipe->cost, 1), error)) {
         return NULL;
     }
     calibrate(svm, training);
