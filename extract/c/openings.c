@@ -3,7 +3,7 @@
 #include "extract/c/lexer.h"
 
 /* Costs are in bytes of a project's headers. The standard ones weigh about as much as this. */
-enum { STANDARD_WEIGHT = 400000, PARSES_PER_BUILD = 4, MAX_STEPS = 24 };
+enum { STANDARD_WEIGHT = 400000, PARSES_PER_BUILD = 3, MAX_STEPS = 24 };
 
 typedef struct File File;
 
@@ -186,12 +186,11 @@ static void note_mentions(GHashTable *mentioned, FcSpan text)
 
 /* The -D and -U that not all of the files have, such as CMake's -Dplugin_EXPORTS, and whether the
  * stem can tell. A name that starts with _ may steer the standard headers. */
-static GHashTable *find_mentions(const GPtrArray *files)
+static GHashTable *find_mentions(const GPtrArray *files, const GPtrArray *closure)
 {
     const File *model = files->pdata[0];
     FcSources *sources = model->compilation->checkout->sources;
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) closure = g_ptr_array_new();
     GHashTable *mentioned = fc_words_new(NULL);
     FcSpan stem = {model->head, model->head + model->length};
     GHashTableIter flags;
@@ -212,8 +211,6 @@ static GHashTable *find_mentions(const GPtrArray *files)
     if (g_hash_table_size(mentioned) == 0)
         return mentioned;
 
-    fc_sources_follow_forced(sources, model->compilation->flags, closure);
-    follow_text(model->compilation, stem, closure, &(bool){false});
     note_mentions(mentioned, stem);
     for (size_t i = 0; i < closure->len; i++) {
         g_autoptr(GString) text = fc_source_read(sources, closure->pdata[i], NULL);
@@ -244,17 +241,23 @@ static bool can_hoist(const FcCompilation *model, const char *name)
     return is_found;
 }
 
-static char *choose_hoisted(const GArray *members)
+/* The standard headers that several files name outside the stem. */
+static char *choose_hoisted(const GArray *members, const GPtrArray *stem)
 {
+    g_autoptr(GHashTable) in_stem = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     GString *text = g_string_new("\n");
+
+    for (size_t i = 0; i < stem->len; i++)
+        g_hash_table_add(in_stem, stem->pdata[i]);
 
     for (size_t i = 0; i < members->len; i++) {
         const GPtrArray *reached = g_array_index(members, FcMember, i).compilation->reached;
         for (size_t k = 0; k < reached->len; k++) {
             const GArray *includes = ((const FcSource *)reached->pdata[k])->outline->includes;
-            for (size_t j = 0; j < includes->len; j++) {
+            for (size_t j = 0;
+                 j < includes->len && !g_hash_table_contains(in_stem, reached->pdata[k]); j++) {
                 void *name = (void *)g_array_index(includes, FcInclude, j).name;
                 size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, name)) + 1;
                 g_hash_table_insert(counts, name, GSIZE_TO_POINTER(count));
@@ -316,7 +319,14 @@ static void add_groups(GArray *groups, const Stem *stem)
             g_ptr_array_add(files, g_array_index(stem->starts, Start, i).file);
     if (files->len == 0)
         return;
-    g_autoptr(GHashTable) mentioned = find_mentions(files);
+    const File *model = files->pdata[0];
+    g_autoptr(GPtrArray) closure = g_ptr_array_new();
+    fc_sources_follow_forced(model->compilation->checkout->sources, model->compilation->flags,
+                             closure);
+    follow_text(model->compilation, (FcSpan){model->head, model->head + model->length}, closure,
+                &(bool){false});
+
+    g_autoptr(GHashTable) mentioned = find_mentions(files, closure);
     for (size_t i = 0; i < files->len; i++) {
         const File *file = files->pdata[i];
         g_array_append_val(group_for(groups, file, mentioned, first),
@@ -325,7 +335,7 @@ static void add_groups(GArray *groups, const Stem *stem)
     for (guint i = groups->len; i-- > first;) {
         const FcGroup *group = &g_array_index(groups, FcGroup, i);
         if (group->members->len >= PARSES_PER_BUILD) {
-            group->opening->hoisted = choose_hoisted(group->members);
+            group->opening->hoisted = choose_hoisted(group->members, closure);
             continue;
         }
         g_array_append_vals(g_array_index(groups, FcGroup, 0).members, group->members->data,

@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
     GPtrArray *definers, *testers; /* of Header */
+    bool is_in_stem;               /* it is defined before any of them, too */
 } Macro;
 
 struct FcHoisted {
@@ -62,7 +63,7 @@ static Macro *macro_for(FcHoisted *hoisted, FcSpan name)
 
     if (!macro) {
         macro = g_new(Macro, 1);
-        *macro = (Macro){g_ptr_array_new(), g_ptr_array_new()};
+        *macro = (Macro){g_ptr_array_new(), g_ptr_array_new(), false};
         fc_words_put(hoisted->macros, name, macro);
     }
     return macro;
@@ -87,6 +88,11 @@ static enum CXChildVisitResult note_include(CXCursor cursor, G_GNUC_UNUSED CXCur
     FcHoisted *hoisted = data;
     CXFile includer = NULL;
 
+    if (clang_getCursorKind(cursor) == CXCursor_MacroDefinition && !hoisted->is_past_start &&
+        clang_Location_isInSystemHeader(clang_getCursorLocation(cursor))) {
+        g_autofree char *name = fc_take_string(clang_getCursorSpelling(cursor));
+        macro_for(hoisted, fc_span_of_string(name))->is_in_stem = true;
+    }
     if (clang_getCursorKind(cursor) != CXCursor_InclusionDirective)
         return CXChildVisit_Continue;
     CXSourceLocation location = clang_getCursorLocation(cursor);
@@ -155,6 +161,8 @@ static bool is_early(const FcHoisted *hoisted, const Macro *macro, CXCursor expa
 {
     CXFile file = NULL;
 
+    if (macro->is_in_stem)
+        return false;
     for (size_t i = 0; i < macro->definers->len; i++)
         if (((const Header *)macro->definers->pdata[i])->is_due)
             return false;

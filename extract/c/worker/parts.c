@@ -7,6 +7,7 @@
 
 typedef struct {
     CXFile file;
+    FcSpan text;       /* once it is asked for, which is slow */
     GArray *functions; /* of CXCursor */
     GArray *opaque;    /* of FcStretch; filled only where loss is looked for */
 } File;
@@ -18,6 +19,7 @@ typedef struct {
     bool has_errors;
     char *missing;
     GPtrArray *files;
+    GHashTable *by_handle;
 } Reader;
 
 static void free_file(void *data)
@@ -37,14 +39,28 @@ char *fc_path_off_stage(CXFile file, const char *stage)
 
 static File *file_for(Reader *reader, CXFile handle)
 {
-    for (size_t i = reader->files->len; i-- > 0;)
+    File *known = g_hash_table_lookup(reader->by_handle, handle);
+    if (known)
+        return known;
+    for (size_t i = 0; i < reader->files->len; i++) /* a file can have several names */
         if (clang_File_isEqual(((File *)reader->files->pdata[i])->file, handle))
             return reader->files->pdata[i];
 
-    File file = {handle, g_array_new(false, false, sizeof(CXCursor)),
+    File file = {handle,
+                 {0},
+                 g_array_new(false, false, sizeof(CXCursor)),
                  g_array_new(false, false, sizeof(FcStretch))};
-    g_ptr_array_add(reader->files, g_memdup2(&file, sizeof file));
-    return reader->files->pdata[reader->files->len - 1];
+    known = g_memdup2(&file, sizeof file);
+    g_ptr_array_add(reader->files, known);
+    g_hash_table_insert(reader->by_handle, handle, known);
+    return known;
+}
+
+static FcSpan text_of(const Reader *reader, File *file)
+{
+    if (!file->text.start)
+        file->text = fc_file_text(reader->translation, file->file);
+    return file->text;
 }
 
 static FcStretch stretch_of(CXSourceRange range, CXFile *file)
@@ -61,7 +77,7 @@ static int line_of(CXSourceLocation location)
 }
 
 /* A macro with a semicolon or a call in it cannot have expanded to nothing. */
-static bool stands_for_code(const Reader *reader, CXCursor expansion)
+static bool stands_for_code(Reader *reader, CXCursor expansion)
 {
     CXFile file = NULL;
     FcStretch stretch =
@@ -69,7 +85,7 @@ static bool stands_for_code(const Reader *reader, CXCursor expansion)
     if (!file)
         return false;
 
-    FcSpan text = fc_file_text(reader->translation, file);
+    FcSpan text = text_of(reader, file_for(reader, file));
     FcSpan body = {text.start + stretch.start, text.start + MIN(stretch.end, fc_span_length(text))};
     return body.start < body.end && !fc_span_find(body, "attribute") &&
            !fc_span_find(body, "ragma") &&
@@ -118,12 +134,11 @@ static void add_skips(const Reader *reader, File *file, cJSON *part)
 {
     CXSourceRangeList *skipped = clang_getSkippedRanges(reader->translation, file->file);
     g_autoptr(GString) lines = g_string_new(NULL);
-    FcSpan text = fc_file_text(reader->translation, file->file);
-
     for (unsigned i = 0; i < skipped->count; i++) {
         CXSourceRange range = skipped->ranges[i];
         FcStretch stretch = stretch_of(range, NULL);
         g_array_append_val(file->opaque, stretch);
+        FcSpan text = text_of(reader, file);
         if (holds_code((FcSpan){text.start + stretch.start, text.start + stretch.end}))
             g_string_append_printf(lines, " %d %d", line_of(clang_getRangeStart(range)) + 1,
                                    line_of(clang_getRangeEnd(range)) - 1);
@@ -155,7 +170,7 @@ static const FcError *claim_errors(const Reader *reader, CXSourceRange extent)
     return first;
 }
 
-static bool measure_soundly(const Reader *reader, const File *file, CXCursor cursor, int *measures,
+static bool measure_soundly(const Reader *reader, File *file, CXCursor cursor, int *measures,
                             cJSON *json)
 {
     const FcError *error = claim_errors(reader, clang_getCursorExtent(cursor));
@@ -169,8 +184,8 @@ static bool measure_soundly(const Reader *reader, const File *file, CXCursor cur
     unsigned offset = fc_location_offset(clang_getCursorLocation(cursor), NULL);
 
     if (syntax->n_children == 0 || fc_syntax_last(syntax)->kind != CXCursor_CompoundStmt ||
-        (reader->has_errors && fc_find_loss(syntax, fc_file_text(reader->translation, file->file),
-                                            file->opaque, &offset))) {
+        (reader->has_errors &&
+         fc_find_loss(syntax, text_of(reader, file), file->opaque, &offset))) {
         add_problem(json, "it uses a declaration that has an error",
                     line_of(clang_getLocationForOffset(reader->translation, file->file, offset)));
         return false;
@@ -179,7 +194,7 @@ static bool measure_soundly(const Reader *reader, const File *file, CXCursor cur
     return true;
 }
 
-static void add_function(const Reader *reader, const File *file, CXCursor cursor, cJSON *json)
+static void add_function(const Reader *reader, File *file, CXCursor cursor, cJSON *json)
 {
     g_autofree char *name = fc_take_string(clang_getCursorSpelling(cursor));
     g_autoptr(GString) numbers = g_string_new(NULL);
@@ -240,7 +255,8 @@ void fc_describe_parts(CXTranslationUnit translation, GArray *errors, FcPartsSet
 {
     g_autofree char *name = fc_take_string(clang_getTranslationUnitSpelling(translation));
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(free_file);
-    Reader reader = {translation, setup, errors, .files = files};
+    g_autoptr(GHashTable) by_handle = g_hash_table_new(NULL, NULL);
+    Reader reader = {translation, setup, errors, .files = files, .by_handle = by_handle};
     cJSON *parts = cJSON_AddArrayToObject(survey, "parts");
 
     for (size_t i = 0; i < errors->len; i++) {

@@ -8,7 +8,7 @@
 #include <glib/gstdio.h>
 
 /* A file that an opening does not suit is parsed twice, so one that keeps failing is given up. */
-enum { MAX_MISFITS_AHEAD = 3 };
+enum { MAX_MISFITS_AHEAD = 8 };
 
 typedef struct {
     char *key;

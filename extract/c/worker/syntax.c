@@ -10,19 +10,16 @@ char *fc_take_string(CXString string)
 
 char *fc_cursor_word(CXCursor cursor)
 {
-    CXFile file = NULL;
-    unsigned start = 0;
-    size_t size = 0;
+    CXTranslationUnit translation = clang_Cursor_getTranslationUnit(cursor);
+    CXSourceLocation location = clang_getCursorLocation(cursor);
+    CXToken *tokens = NULL;
+    unsigned n_tokens = 0;
 
-    clang_getSpellingLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, &start);
-    const char *text =
-        file ? clang_getFileContents(clang_Cursor_getTranslationUnit(cursor), file, &size) : NULL;
-    if (!text)
-        return g_strdup("");
-    size_t end = start;
-    while (end < size && (g_ascii_isalnum(text[end]) || text[end] == '_'))
-        end++;
-    return g_strndup(text + start, end - start);
+    clang_tokenize(translation, clang_getRange(location, location), &tokens, &n_tokens);
+    char *word = n_tokens > 0 ? fc_take_string(clang_getTokenSpelling(translation, tokens[0]))
+                              : g_strdup("");
+    clang_disposeTokens(translation, tokens, n_tokens);
+    return word;
 }
 
 bool fc_cursor_integer(CXCursor cursor, gint64 *value)
