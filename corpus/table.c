@@ -36,28 +36,22 @@ const FcColumn *fc_table_field(const FcTable *table, const char *name)
     return find_column(table, name, false);
 }
 
-static int compare_rows(const void *first, const void *second, void *data)
+static int compare_rows(const void *first, const void *second, void *ids)
 {
-    const FcColumn *const *keys = data;
-    int order = 0;
-
-    for (size_t i = 0; i < 2 && order == 0; i++) {
-        const char *a = fc_column_text(keys[i], *(const size_t *)first);
-        const char *b = fc_column_text(keys[i], *(const size_t *)second);
-        order = a == b ? 0 : strverscmp(a ? a : "", b ? b : "");
-    }
-    return order;
+    const char *a = fc_column_text(ids, *(const size_t *)first);
+    const char *b = fc_column_text(ids, *(const size_t *)second);
+    return a == b ? 0 : strverscmp(a ? a : "", b ? b : "");
 }
 
 void fc_table_order_rows(const FcTable *table, size_t *rows, size_t n)
 {
-    const FcColumn *keys[] = {fc_table_field(table, "program"), fc_table_field(table, "id")};
+    void *ids = (void *)fc_table_field(table, "id");
     size_t n_ordered = 1;
 
-    while (n_ordered < n && compare_rows(&rows[n_ordered - 1], &rows[n_ordered], (void *)keys) <= 0)
+    while (n_ordered < n && compare_rows(&rows[n_ordered - 1], &rows[n_ordered], ids) <= 0)
         n_ordered++;
     if (n_ordered < n)
-        g_qsort_with_data(rows, (int)n, sizeof *rows, compare_rows, (void *)keys); /* stable */
+        g_qsort_with_data(rows, (int)n, sizeof *rows, compare_rows, ids); /* stable */
 }
 
 double fc_column_number(const FcColumn *column, size_t row)

@@ -38,8 +38,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcTable, fc_table_free)
 const FcColumn *fc_table_feature(const FcTable *table, const char *name);
 const FcColumn *fc_table_field(const FcTable *table, const char *name);
 
-/* Puts row numbers in the order of their `program` and `id`, which is the same for one run and for
- * its shards joined. Rows that tie, or have neither, keep the order that they had. */
+/* Puts row numbers in the order of their `id`, which is the same for one run and for its shards
+ * joined. Rows that tie, or have none, keep the order that they had. */
 void fc_table_order_rows(const FcTable *table, size_t *rows, size_t n);
 
 /* A cell of a column that may be absent. */
