@@ -202,7 +202,7 @@ static uint32_t size_sieve(const FcEnsemble *ensemble, const FcMatrix *rows)
         most = MAX(most, ensemble->trees[i].n_nodes);
     }
     bool pays = n_trees >= 2 * rows->n_columns &&
-                n_nodes / n_trees <= SIFTED_NODES_PER_ROW * MIN(rows->n_rows, FC_SIEVE_ROWS);
+                n_nodes <= n_trees * SIFTED_NODES_PER_ROW * MIN(rows->n_rows, FC_SIEVE_ROWS);
     return pays ? most : 0;
 }
 

@@ -1,5 +1,6 @@
 """Walk-forward validation: nothing from after a release reaches its forecasts."""
 
+import json
 import random
 
 import numpy as np
@@ -143,3 +144,12 @@ def test_labels_are_called_known_only_where_they_are(fixcast, tmp_path, evaluate
     assert evaluate(rows)[0]["forest"]["labels"] == "hindsight"
     table = write_jsonl(tmp_path / "history.jsonl", rows)
     assert "no `known_release`" in fixcast("evaluate", table, "--labels", "known", status=2).err
+
+
+def test_features_of_several_sets_come_in_the_order_of_the_catalogue(fixcast):
+    sets = {row["set"]: row["name"] for row in fixcast("features").rows}
+    names = [row["name"] for row in fixcast("features").rows if row["name"] in sets.values()]
+    table = ",".join(["label", *sorted(names)]) + "".join(
+        f"\n{n}" + f",{n}" * len(names) for n in (0, 1)
+    )
+    assert json.loads(fixcast("train", "-", "--trees", 1, stdin=table).out)["features"] == names

@@ -71,16 +71,29 @@ static void expand(const char *word, const FcTable *table, GPtrArray *names)
     }
 }
 
-/* The catalogue's order, then by name, so that the order of a file's columns changes nothing. */
-static int compare_columns(const void *first, const void *second)
+/* From 1; past them all for a name that the catalogue lacks. */
+static guint place_of(const FcColumn *column, GHashTable *places)
 {
-    const char *a = (*(const FcColumn *const *)first)->name,
-               *b = (*(const FcColumn *const *)second)->name;
-    const FcFeature *a_feature = fc_feature_named(a), *b_feature = fc_feature_named(b);
+    guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, column->name));
+    return place > 0 ? place : G_MAXUINT;
+}
 
-    if (a_feature && b_feature)
-        return (int)(a_feature - b_feature);
-    return a_feature ? -1 : b_feature ? 1 : g_ascii_strcasecmp(a, b);
+static int compare_columns(const void *first, const void *second, void *places)
+{
+    const FcColumn *a = *(const FcColumn *const *)first, *b = *(const FcColumn *const *)second;
+    guint a_place = place_of(a, places), b_place = place_of(b, places);
+    return a_place == b_place ? g_ascii_strcasecmp(a->name, b->name) : a_place < b_place ? -1 : 1;
+}
+
+/* The catalogue's order, then by name, so that the order of a file's columns changes nothing. */
+static void sort_columns(GPtrArray *columns)
+{
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
+    const FcFeature *const *catalogue = fc_catalogue();
+
+    for (guint i = 0; catalogue[i]; i++)
+        g_hash_table_insert(places, (void *)catalogue[i]->name, GUINT_TO_POINTER(i + 1));
+    g_ptr_array_sort_with_data(columns, compare_columns, places);
 }
 
 static GPtrArray *choose_columns(const FcTable *table, const char *features, GError **error)
@@ -97,7 +110,7 @@ static GPtrArray *choose_columns(const FcTable *table, const char *features, GEr
         "Choose among those that it has; `fixcast features` lists the sets.", error);
     if (!columns)
         return NULL;
-    g_ptr_array_sort(columns, compare_columns);
+    sort_columns(columns);
     for (guint i = columns->len; i > 1; i--)
         if (columns->pdata[i - 1] == columns->pdata[i - 2])
             g_ptr_array_remove_index(columns, i - 1);

@@ -37,7 +37,8 @@ static Offer find_offer(const FcRanks *ranks, const FcNodeRows *node, uint32_t c
         if ((before - after) / all.rows > offer.gain + ROUNDING)
             offer = (Offer){*cut, (before - after) / all.rows, 0};
     }
-    if (offer.gain == 0 || (offer.gain -= log2(n_tried) / all.rows) < ROUNDING)
+    offer.gain -= log2(MAX(n_tried, 1)) / all.rows;
+    if (offer.gain < ROUNDING)
         return (Offer){0};
     offer.ratio = offer.gain * all.rows / entropy_of(n_log_n, all.rows, offer.cut.left.rows);
     return offer;
