@@ -35,6 +35,9 @@ static bool run_benchmark(const FcContext *context, const FcBatchOptions *batch,
                                    fc_completeness_sink(completeness),
                                    fc_console_progress(context->console), error))
         return false;
+    /* On a terminal the summary belongs under the rows. */
+    if (context->output->format == FC_FORMAT_TABLE && !fc_output_commit(context->output, error))
+        return false;
     fc_completeness_report(completeness, is_published ? "the published outcomes" : "their logs",
                            context->console);
     return true;

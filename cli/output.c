@@ -93,6 +93,7 @@ bool fc_output_commit(FcOutput *output, GError **error)
     if (output->grid) {
         fc_grid_write(output->grid, g_string_truncate(output->buffer, 0));
         fc_destination_write(output->destination, output->buffer);
+        g_clear_pointer(&output->grid, fc_grid_free);
     }
     return fc_destination_commit(output->destination, error);
 }

@@ -56,13 +56,13 @@ static bool knows_the_fix(const FcLog *log)
 /* Not AE, TrpAutoRepair, a check of the set-up, or a fork's own fitness function. */
 static bool is_usual_search(const FcLog *log)
 {
-    enum { MAX_CHECK_VARIANTS = 10 };
+    const double most_in_a_check = 10; /* variants */
     g_autofree char *search = fc_settings_text(log->settings, "--search", "ga");
     double n_generations = fc_settings_number(log->settings, "--generations", 10);
     double size = fc_settings_number(log->settings, "--popsize", 40);
 
     return g_strv_contains((const char *const[]){"ga", "gp", "genetic", NULL}, search) &&
-           n_generations >= 1 && size > 1 && size * (n_generations + 1) > MAX_CHECK_VARIANTS &&
+           n_generations >= 1 && size > 1 && size * (n_generations + 1) > most_in_a_check &&
            !fc_settings_flag(log->settings, "--checkpoints");
 }
 
