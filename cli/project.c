@@ -14,14 +14,6 @@ static FcProject *open_with(const FcContext *context, const FcProjectSettings *s
     return fc_project_new(settings, home, worker, context->options->skips_cache ? NULL : cache);
 }
 
-FcProject *fc_open_project(const FcContext *context, const char *home, G_GNUC_UNUSED GError **error)
-{
-    FcProjectSettings settings = context->options->project.settings;
-
-    settings.is_by_file = true;
-    return open_with(context, &settings, home);
-}
-
 static bool is_kept(const char *path, G_GNUC_UNUSED bool is_folder, void *excludes)
 {
     return !fc_is_excluded(excludes, path);

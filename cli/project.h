@@ -4,9 +4,6 @@
 #include "cli/command.h"
 #include "extract/git/trees.h"
 
-/* A project that gives a row for each file of a whole tree. `home` is NULL if it is bare. */
-FcProject *fc_open_project(const FcContext *context, const char *home, GError **error);
-
 /* A folder's Ansible files, less what is ignored or excluded. */
 FcTree *fc_open_checkout(const FcContext *context, const char *folder, GError **error);
 

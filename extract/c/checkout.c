@@ -4,13 +4,6 @@
 #include "extract/source/file.h"
 #include "extract/source/scratch.h"
 
-bool fc_is_c_or_header(const char *path)
-{
-    const char *dot = strrchr(path, '.');
-    return dot &&
-           g_strv_contains((const char *const[]){".c", ".h", ".i", ".inc", ".inl", NULL}, dot);
-}
-
 static void free_compilation(void *data)
 {
     FcCompilation *compilation = data;

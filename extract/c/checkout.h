@@ -42,8 +42,5 @@ FcCheckout *fc_checkout_new(const FcCheckoutSetup *setup);
 void fc_checkout_free(FcCheckout *checkout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcCheckout, fc_checkout_free)
 
-/* Whether the name is that of a C file, a header, or a fragment that one includes. */
-bool fc_is_c_or_header(const char *path);
-
 /* Every file that the compilation could read, its own first. */
 GPtrArray *fc_compilation_closure(FcCompilation *compilation);

@@ -59,7 +59,7 @@ static FcDigest with_step(FcDigest key, FcSpan step)
             fc_span_starts(token.name, "include") || fc_span_starts(token.name, "e")
                 ? fc_span_find(token.body, " /*")
                 : NULL;
-        if (comment && g_str_has_prefix(fc_span_trim(token.body).end - 2, "*/"))
+        if (comment && fc_span_ends(fc_span_trim(token.body), "*/"))
             token.body.end = comment;
         key = fc_digest_join(fc_digest_join(key, fc_digest_of(token.name)),
                              fc_digest_of(fc_span_trim(token.body)));

@@ -35,12 +35,13 @@ static void add_probed_includes(FcOutline *outline, FcSpan body)
 /* A macro that names a header is most likely there to be included. */
 static void add_definition(FcOutline *outline, const FcToken *directive)
 {
-    FcSpan name = fc_directive_subject(directive), value = {name.end, directive->body.end};
+    FcSpan value = directive->body, name = fc_span_take_word(&value);
 
     outline->sets_features |=
-        fc_span_starts(name, "_") && (fc_span_find(name, "_SOURCE") || fc_span_find(name, "_BITS"));
-    if (fc_span_find(value, ".h"))
-        add_include(outline, fc_span_trim(value));
+        fc_span_starts(name, "_") && (fc_span_ends(name, "_SOURCE") || fc_span_ends(name, "_BITS"));
+    fc_span_skip_blanks(&value);
+    if ((fc_span_starts(value, "<") || fc_span_starts(value, "\"")) && fc_span_find(value, ".h"))
+        add_include(outline, value);
 }
 
 static void add_settings(FcOutline *outline, FcSpan body)
@@ -93,6 +94,7 @@ FcOutline *fc_outline_new(FcSpan text, bool is_thorough)
 {
     FcOutline *outline = g_new0(FcOutline, 1);
     const char *place = text.start;
+    bool has_probes = fc_span_find(text, "has_include");
     FcToken directive;
 
     outline->digest = fc_digest_of(text);
@@ -102,7 +104,7 @@ FcOutline *fc_outline_new(FcSpan text, bool is_thorough)
     while (fc_directive_next(text, &place, &directive)) {
         if (fc_span_starts(directive.name, "include") || fc_span_is(directive.name, "import"))
             outline->has_computed_include |= !add_include(outline, directive.body);
-        else
+        else if (has_probes)
             add_probed_includes(outline, directive.body);
         if (fc_span_is(directive.name, "define"))
             add_definition(outline, &directive);

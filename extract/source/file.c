@@ -85,6 +85,13 @@ bool fc_is_c_name(const char *name)
     return g_str_has_suffix(name, ".c") || g_str_has_suffix(name, ".i");
 }
 
+bool fc_is_c_or_header(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot &&
+           g_strv_contains((const char *const[]){".c", ".h", ".i", ".inc", ".inl", NULL}, dot);
+}
+
 bool fc_is_file(const char *path)
 {
     return g_file_test(path, G_FILE_TEST_IS_REGULAR);

@@ -18,6 +18,9 @@ FcSpan fc_read_head(const char *path, char *buffer, size_t size);
 /* Whether the name ends in .c or .i. */
 bool fc_is_c_name(const char *name);
 
+/* Whether the name is that of a C file, a header, or a fragment that one includes. */
+bool fc_is_c_or_header(const char *path);
+
 bool fc_is_file(const char *path);
 bool fc_is_folder(const char *path);
 

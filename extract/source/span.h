@@ -35,6 +35,12 @@ static inline bool fc_span_starts(FcSpan span, const char *prefix)
            memcmp(span.start, prefix, strlen(prefix)) == 0;
 }
 
+static inline bool fc_span_ends(FcSpan span, const char *suffix)
+{
+    return fc_span_length(span) >= strlen(suffix) &&
+           memcmp(span.end - strlen(suffix), suffix, strlen(suffix)) == 0;
+}
+
 static inline bool fc_span_is(FcSpan span, const char *text)
 {
     return fc_span_length(span) == strlen(text) && fc_span_starts(span, text);
