@@ -1,9 +1,10 @@
 #include "cli/ansible.h"
 
+#include "cli/project.h"
 #include "extract/ansible/build.h"
 #include "extract/ansible/rows.h"
 #include "extract/ansible/uses.h"
-#include "extract/git/trees.h"
+
 #include "extract/source/file.h"
 
 #include <errno.h>
@@ -110,7 +111,7 @@ bool fc_analyse(const FcContext *context, FcAnalysis *analysis, GError **error)
                              .diagnostics = fc_diagnostics_new()};
     g_autofree char *top = find_top(context->options->arguments, analysis->paths, error);
 
-    analysis->tree = top ? fc_tree_of_checkout(top, fc_ansible_may_read, NULL, NULL, error) : NULL;
+    analysis->tree = top ? fc_open_checkout(context, top, error) : NULL;
     if (!analysis->tree)
         return false;
     analysis->layout =

@@ -56,6 +56,6 @@ const FcCommand fc_check_command = {
         "Ansible works a variable out again at each use, so one that reads the clock or draws a\n"
         "random value differs from task to task. Exits with 1 if there is such a variable.\n"
         "`# noqa: changing-value` on its definition, or in a task that uses it, excuses it.",
-    .options = "format",
+    .options = "format exclude",
     .run = run,
 };

@@ -78,6 +78,6 @@ const FcCommand fc_graph_command = {
             "A folder gives its whole graph. A file gives its slice: its tasks, and all that they\n"
             "depend on in the project around it. json and graphml have every node and edge; dot\n"
             "and svg are pictures, and svg needs Graphviz.",
-    .options = "format:graph detail",
+    .options = "format:graph detail exclude",
     .run = run,
 };

@@ -3,22 +3,25 @@
 
 #include "extract/ansible/builder.h"
 
-/* Steps are nodes, edges, tasks walked and names looked up. Files that each include the next twice
- * would otherwise never end. */
+/* After one share of work, an entry point inlines no file again; without that, files that each
+ * include the next twice would never end. After two, it is cut short. */
 enum {
-    BASE_ALLOWANCE = 3000000,
-    ALLOWANCE_FOR_A_VALUE = 20,
-    ALLOWANCES_FOR_A_PROJECT = 8,
-    LAST_ALLOWANCE = 10000,
+    BASE_SHARE = 10000000,
+    SHARE_FOR_A_VALUE = 100,
+    SHARES_WITH_REPEATS = 2, /* after which no entry point inlines what an earlier one has */
+    SHARES_FOR_A_PROJECT = 8,
+    LAST_SHARE = 100000,
 };
 
 static FcScopeMark begin_entry(FcGraphBuilder *builder, FcEntryKind kind, const char *path)
 {
     FcGraph *graph = builder->graph;
-    size_t share = BASE_ALLOWANCE + ALLOWANCE_FOR_A_VALUE * graph->layout->n_values;
+    size_t whole = BASE_SHARE + SHARE_FOR_A_VALUE * graph->layout->n_values;
+    size_t share = graph->work < SHARES_FOR_A_PROJECT * whole ? whole : LAST_SHARE;
 
-    graph->allowance =
-        graph->work + (graph->work < ALLOWANCES_FOR_A_PROJECT * share ? share : LAST_ALLOWANCE);
+    builder->repeats_others = graph->work < SHARES_WITH_REPEATS * whole;
+    builder->end_of_repeats = graph->work + share;
+    graph->allowance = graph->work + 2 * share;
     g_array_append_vals(graph->entry_points, &(FcEntryPoint){kind, path, (int)graph->nodes->len},
                         1);
     builder->frontier = NULL;
@@ -40,11 +43,12 @@ static void end_entry(FcGraphBuilder *builder, const FcScopeMark *mark)
         if (!file->is_cut)
             fc_layout_diagnose(graph->layout, file, 0,
                                "the graph from %s passes the limit on size, and is cut short\n"
-                               "Look for files that are included very many times over.",
+                               "Look for large variables that very many tasks evaluate.",
                                *path ? path : ".");
         file->is_cut = true;
     }
     g_hash_table_remove_all(builder->touched);
+    g_hash_table_remove_all(builder->role_state);
 }
 
 static void build_playbook(FcGraphBuilder *builder, FcFile *file)
@@ -98,8 +102,7 @@ static bool is_playbook(const FcFile *file)
 {
     const FcScript *script = &file->document->script;
 
-    if (file->kind != FC_FILE_TASKS || file->role || strstr(file->folder, "tasks/") ||
-        strstr(file->folder, "handlers/"))
+    if (file->kind != FC_FILE_TASKS || file->role || fc_is_in_folder(file->path, "tasks handlers"))
         return file->kind == FC_FILE_PLAYBOOK;
     for (size_t i = 0; i < script->entries.n; i++)
         if (!g_str_equal(script->entries.items[i].action, "include"))
@@ -107,21 +110,29 @@ static bool is_playbook(const FcFile *file)
     return true;
 }
 
-/* What something else names waits for a second round, so that it is first seen where it is used. */
+enum { N_ROUNDS = 4 };
+
+/* What something else names waits, so that it is first seen where it is used. Tests come last, so
+ * that they cannot use up the steps. */
+static int round_of(const FcFile *file, GHashTable *included)
+{
+    return 2 * fc_is_in_folder(file->path, "test tests molecule") +
+           g_hash_table_contains(included, file->path + strlen(file->folder));
+}
+
 static void build_files(FcGraphBuilder *builder, const GPtrArray *files, GHashTable *included,
                         bool wants_playbooks)
 {
-    for (int round = 0; round < 2; round++) {
+    for (int round = 0; round < N_ROUNDS; round++) {
         for (size_t i = 0; i < files->len; i++) {
             FcFile *file = files->pdata[i];
-            if (file->is_reached || fc_file_is_broken(file) ||
-                (round == 0 && g_hash_table_contains(included, file->path + strlen(file->folder))))
+            if (file->is_reached || fc_file_is_broken(file))
                 continue;
-            if (wants_playbooks && is_playbook(file))
-                build_playbook(builder, file);
-            else if (!wants_playbooks &&
-                     (file->kind == FC_FILE_TASKS || file->kind == FC_FILE_HANDLERS))
-                build_alone(builder, file);
+            bool is_wanted = wants_playbooks
+                                 ? is_playbook(file)
+                                 : file->kind == FC_FILE_TASKS || file->kind == FC_FILE_HANDLERS;
+            if (is_wanted && round_of(file, included) == round)
+                (wants_playbooks ? build_playbook : build_alone)(builder, file);
         }
     }
 }

@@ -29,17 +29,25 @@ static void reach(FcGraphBuilder *builder, FcFile *file)
 
 static const FcInclusion *origin_within(FcGraphBuilder *builder, const FcFrame *outer)
 {
-    FcSite place = outer->place;
+    FcSpot place = outer->place;
     return place.at ? fc_arena_copy(&builder->graph->arena,
                                     &(FcInclusion){place.file, place.at->line, place.origin},
                                     sizeof(FcInclusion))
                     : NULL;
 }
 
+static bool may_inline(const FcGraphBuilder *builder, const FcFile *file)
+{
+    return !file->is_reached ||
+           (builder->graph->work < builder->end_of_repeats &&
+            (builder->repeats_others || g_hash_table_contains(builder->touched, file)));
+}
+
 bool fc_frame_enter(FcGraphBuilder *builder, const FcFrame *outer, FcFile *file, FcFrame *inner)
 {
     FcLayout *layout = builder->graph->layout;
 
+    builder->graph->work += FC_WORK_TO_ADD + (size_t)outer->depth;
     if (is_being_walked(outer, file)) {
         fc_layout_diagnose(layout, outer->place.file, outer->place.at->line,
                            "this leads back to %s, so the cycle is followed no further\n"
@@ -53,10 +61,17 @@ bool fc_frame_enter(FcGraphBuilder *builder, const FcFrame *outer, FcFile *file,
                            FC_MAX_INCLUDE_DEPTH, file->path);
         return false;
     }
+    if (outer->place.at && !may_inline(builder, file)) {
+        fc_layout_diagnose(layout, outer->place.file, outer->place.at->line,
+                           "the graph is at its limit on size, so %s is not inlined again here\n"
+                           "It is analysed where it was included before.",
+                           file->path);
+        return false;
+    }
     reach(builder, file);
     *inner = *outer;
     inner->includer = outer;
-    inner->place = (FcSite){NULL, file, origin_within(builder, outer)};
+    inner->place = (FcSpot){NULL, file, origin_within(builder, outer)};
     inner->depth++;
     return true;
 }
@@ -75,12 +90,12 @@ bool fc_build_file(FcGraphBuilder *builder, const FcFrame *outer, FcFile *file)
 }
 
 /* Its root is NULL unless it is a mapping. */
-static FcSite open_vars(FcGraphBuilder *builder, const FcFrame *outer, const FcEntry *entry)
+static FcSpot open_vars(FcGraphBuilder *builder, const FcFrame *outer, const FcEntry *entry)
 {
     FcFile *file = fc_layout_open(builder->graph->layout, entry, FC_FILE_VARS);
     const FcYaml *root = file->document ? file->document->yaml.root : NULL;
 
-    return (FcSite){fc_yaml_is(root, FC_YAML_MAP) ? root : NULL, file,
+    return (FcSpot){fc_yaml_is(root, FC_YAML_MAP) ? root : NULL, file,
                     origin_within(builder, outer)};
 }
 
@@ -101,7 +116,7 @@ static void suppose_fact(FcGraphBuilder *builder, FcFrame *frame, const char *fa
         fc_yaml_string(arena, fc_arena_printf(arena, "%s == \"%s\"", fact, value), frame->place.at);
     condition->template = fc_condition_parse(arena, condition->text);
     condition->has_template = true;
-    fc_frame_suppose(builder, frame, (FcPremise){fc_frame_site(frame, condition), .value = FC_NIL});
+    fc_frame_suppose(builder, frame, (FcPremise){fc_frame_spot(frame, condition), .value = FC_NIL});
 }
 
 static void suppose_platform(FcGraphBuilder *builder, FcFrame *frame, FcPlatform platform)
@@ -114,7 +129,7 @@ static bool follow_vars_file(FcGraphBuilder *builder, FcFrame *frame, const void
 {
     const FcMatch *match = target;
     const FcYaml *name = fc_task_argument(frame->task, "name");
-    FcSite root = open_vars(builder, frame, match->entry);
+    FcSpot root = open_vars(builder, frame, match->entry);
     FcLevel level = frame->task->kind == FC_TASK_PLAY ? FC_LEVEL_VARS_FILE : FC_LEVEL_INCLUDE_VARS;
 
     suppose_platform(builder, frame, match->platform);
@@ -124,7 +139,7 @@ static bool follow_vars_file(FcGraphBuilder *builder, FcFrame *frame, const void
         return true;
     }
     FcDefinition *whole = fc_define(&builder->evaluator, name->text, name, root, level, guards);
-    fc_graph_node(builder->graph, whole->node)->place = fc_frame_site(frame, name);
+    fc_graph_node(builder->graph, whole->node)->place = fc_frame_spot(frame, name);
     fc_scope_bind(&builder->scope, whole, true);
     return true;
 }
@@ -293,7 +308,7 @@ static void define_parameters(FcGraphBuilder *builder, const FcFrame *frame)
         if (argument->value != task->target)
             fc_scope_bind(&builder->scope,
                           fc_define(&builder->evaluator, argument->name, argument->place,
-                                    fc_frame_site(frame, argument->value),
+                                    fc_frame_spot(frame, argument->value),
                                     is_role ? FC_LEVEL_ROLE_PARAMETER : FC_LEVEL_INCLUDE_PARAMETER,
                                     (FcGuards){0}),
                           true);
@@ -314,7 +329,7 @@ bool fc_follow_include(FcGraphBuilder *builder, FcFrame *frame)
 
     FcFrame inner = task->apply ? fc_frame_within(builder, frame, task, task->apply) : *frame;
     if (task->apply)
-        fc_build_variables(builder, fc_frame_site(frame, task->apply->vars), FC_LEVEL_BLOCK,
+        fc_build_variables(builder, fc_frame_spot(frame, task->apply->vars), FC_LEVEL_BLOCK,
                            (FcGuards){0}, NULL);
     if (task->kind != FC_TASK_ROLE && task->kind != FC_TASK_INCLUDE_ROLE)
         return follow_files(builder, &inner, task->target, follow_file);

@@ -92,7 +92,7 @@ static void bind_prompts(FcGraphBuilder *builder, const FcFrame *frame)
         const FcYaml *name = fc_yaml_get(fc_yaml_item(prompts, i), "name");
         if (name)
             fc_scope_bind(&builder->scope,
-                          fc_scope_declare(&builder->scope, name->text, fc_frame_site(frame, name),
+                          fc_scope_declare(&builder->scope, name->text, fc_frame_spot(frame, name),
                                            FC_LEVEL_PROMPT),
                           true);
     }
@@ -118,7 +118,7 @@ void fc_build_play(FcGraphBuilder *builder, const FcFrame *outer, const FcTask *
     const FcYaml *files = fc_yaml_get(play->source, "vars_files");
 
     bind_inventory(builder, &frame);
-    fc_build_variables(builder, fc_frame_site(&frame, play->keywords.vars), FC_LEVEL_PLAY,
+    fc_build_variables(builder, fc_frame_spot(&frame, play->keywords.vars), FC_LEVEL_PLAY,
                        (FcGuards){0}, NULL);
     bind_prompts(builder, &frame);
     for (size_t i = 0; i < fc_yaml_count(files); i++)
@@ -187,5 +187,5 @@ void fc_end_play(FcGraphBuilder *builder)
         link_notice(builder, g_array_index(builder->notices, FcNotice, i));
     g_array_set_size(builder->notices, 0);
     g_hash_table_remove_all(builder->listeners);
-    g_hash_table_remove_all(builder->role_state);
+    builder->play++;
 }

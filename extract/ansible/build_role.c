@@ -1,10 +1,11 @@
 /* A role runs its dependencies, its tasks and then its handlers. */
 #include "extract/ansible/builder.h"
 
-/* What a play has done with a role. */
+/* What an entry point has done with a role. */
 typedef struct {
     FcDefinition **definitions; /* its defaults and vars */
     size_t n_definitions;
+    int play; /* that the rest concerns */
     bool has_run, has_handlers;
 } RoleState;
 
@@ -80,6 +81,8 @@ static RoleState *state_of(FcGraphBuilder *builder, const FcFrame *frame, FcRole
     FcArena *arena = &builder->graph->arena;
     RoleState *state = g_hash_table_lookup(builder->role_state, role);
 
+    if (state && state->play != builder->play)
+        *state = (RoleState){state->definitions, state->n_definitions, .play = builder->play};
     if (state)
         return state;
     g_autoptr(GPtrArray) defined = g_ptr_array_new();
@@ -88,6 +91,7 @@ static RoleState *state_of(FcGraphBuilder *builder, const FcFrame *frame, FcRole
     state = fc_arena_new(arena, RoleState, 1);
     state->definitions = fc_arena_copy(arena, defined->pdata, defined->len * sizeof(void *));
     state->n_definitions = defined->len;
+    state->play = builder->play;
     g_hash_table_insert(builder->role_state, role, state);
     return state;
 }

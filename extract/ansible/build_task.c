@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static int evaluate(FcGraphBuilder *builder, const FcFrame *frame, FcSite value)
+static int evaluate(FcGraphBuilder *builder, const FcFrame *frame, FcSpot value)
 {
     FcResult result = fc_evaluate_value(&builder->evaluator, value);
 
@@ -35,9 +35,9 @@ FcFrame fc_frame_within(FcGraphBuilder *builder, const FcFrame *outer, const FcT
     for (size_t i = 0; i < fc_yaml_count(keywords->when); i++)
         fc_frame_suppose(
             builder, &frame,
-            (FcPremise){fc_frame_site(outer, fc_yaml_item(keywords->when, i)), .value = FC_NIL});
+            (FcPremise){fc_frame_spot(outer, fc_yaml_item(keywords->when, i)), .value = FC_NIL});
     for (size_t k = 0; k < FC_UNTIL; k++) {
-        FcInherited keyword = {fc_frame_site(outer, keywords->values[k]), FC_NIL};
+        FcInherited keyword = {fc_frame_spot(outer, keywords->values[k]), FC_NIL};
         if (keyword.place.at)
             frame.keywords[k] = fc_arena_copy(&builder->graph->arena, &keyword, sizeof keyword);
     }
@@ -85,7 +85,7 @@ FcGuards fc_build_guards(FcGraphBuilder *builder, FcFrame *frame, bool are_fixed
     return distinct_guards(nodes, n);
 }
 
-void fc_build_variables(FcGraphBuilder *builder, FcSite map, FcLevel level, FcGuards guards,
+void fc_build_variables(FcGraphBuilder *builder, FcSpot map, FcLevel level, FcGuards guards,
                         GPtrArray *defined)
 {
     for (size_t k = 0; k < fc_yaml_count(map.at); k++) {
@@ -96,7 +96,7 @@ void fc_build_variables(FcGraphBuilder *builder, FcSite map, FcLevel level, FcGu
             const FcYaml *key = fc_yaml_key(pairs, i);
             FcDefinition *definition =
                 fc_define(&builder->evaluator, key->text, key,
-                          fc_site_of(fc_yaml_value(pairs, i), map), level, guards);
+                          fc_spot_of(fc_yaml_value(pairs, i), map), level, guards);
             if (defined)
                 g_ptr_array_add(defined, definition);
             else
@@ -106,7 +106,7 @@ void fc_build_variables(FcGraphBuilder *builder, FcSite map, FcLevel level, FcGu
 }
 
 /* A definition that has its one value from the start. `value` may be FC_NIL. */
-static FcDefinition *define_eagerly(FcGraphBuilder *builder, const char *name, FcSite place,
+static FcDefinition *define_eagerly(FcGraphBuilder *builder, const char *name, FcSpot place,
                                     FcLevel level, FcEdge value)
 {
     FcDefinition *definition = fc_scope_declare(&builder->scope, name, place, level);
@@ -127,17 +127,17 @@ static int build_loop(FcGraphBuilder *builder, const FcFrame *frame)
     const FcYaml *control = fc_yaml_get(task->source, "loop_control");
     const FcYaml *item = fc_yaml_get(control, "loop_var"),
                  *index = fc_yaml_get(control, "index_var");
-    FcSite source = fc_frame_site(frame, task->loop);
+    FcSpot source = fc_frame_spot(frame, task->loop);
     FcEdge value = {FC_EDGE_LOOP_ITEM, evaluate(builder, frame, source), .label = task->loop_with};
 
     FcDefinition *definition = define_eagerly(builder, item ? item->text : "item",
-                                              item ? fc_frame_site(frame, item) : (FcSite){0},
+                                              item ? fc_frame_spot(frame, item) : (FcSpot){0},
                                               FC_LEVEL_INCLUDE_PARAMETER, value);
     if (!task->loop_with ||
         fc_is_among(task->loop_with, "items list first_found flattened fileglob"))
         definition->value = source;
     if (index)
-        define_eagerly(builder, index->text, fc_frame_site(frame, index),
+        define_eagerly(builder, index->text, fc_frame_spot(frame, index),
                        FC_LEVEL_INCLUDE_PARAMETER, value);
     return value.from;
 }
@@ -154,7 +154,7 @@ static void build_register(FcGraphBuilder *builder, const FcFrame *frame, int ta
 
     if (!name || !*name->text)
         return;
-    int node = define_eagerly(builder, name->text, fc_frame_site(frame, name), FC_LEVEL_SET_FACT,
+    int node = define_eagerly(builder, name->text, fc_frame_spot(frame, name), FC_LEVEL_SET_FACT,
                               (FcEdge){FC_EDGE_DEF, .from = task})
                    ->node;
     if (task != FC_NIL || frame->task->kind == FC_TASK_SET_FACT)
@@ -180,7 +180,7 @@ static void build_verdicts(FcGraphBuilder *builder, const FcFrame *frame, int no
     for (size_t k = FC_UNTIL; k < FC_N_KEYWORDS; k++) {
         const FcYaml *conditions = frame->task->keywords.values[k];
         for (size_t i = 0; i < fc_yaml_count(conditions); i++) {
-            int value = evaluate(builder, frame, fc_frame_site(frame, fc_yaml_item(conditions, i)));
+            int value = evaluate(builder, frame, fc_frame_spot(frame, fc_yaml_item(conditions, i)));
             fc_graph_add_edge(builder->graph, FC_EDGE_KEYWORD, value, node, fc_keyword_names[k]);
         }
     }
@@ -195,13 +195,13 @@ static void build_arguments(FcGraphBuilder *builder, const FcFrame *frame, int n
         const FcArgument *argument = &task->arguments[i];
         bool is_file = task->kind != FC_TASK_MODULE && g_str_equal(argument->name, FC_RAW_PARAMS);
         fc_graph_add_edge(builder->graph, is_file ? FC_EDGE_KEYWORD : FC_EDGE_ARGUMENT,
-                          evaluate(builder, frame, fc_frame_site(frame, argument->value)), node,
+                          evaluate(builder, frame, fc_frame_spot(frame, argument->value)), node,
                           argument->name);
         is_target_given |= argument->value == task->target;
     }
     if (task->target && !is_target_given)
         fc_graph_add_edge(builder->graph, FC_EDGE_KEYWORD,
-                          evaluate(builder, frame, fc_frame_site(frame, task->target)), node,
+                          evaluate(builder, frame, fc_frame_spot(frame, task->target)), node,
                           task->kind == FC_TASK_ROLE ? "role" : "action");
 }
 
@@ -240,15 +240,15 @@ static void build_set_fact(FcGraphBuilder *builder, FcFrame *frame, int loop)
     for (size_t i = 0; i < task->n_arguments; i++)
         values[i] = g_str_equal(task->arguments[i].name, "cacheable")
                         ? FC_NIL
-                        : evaluate(builder, frame, fc_frame_site(frame, task->arguments[i].value));
+                        : evaluate(builder, frame, fc_frame_spot(frame, task->arguments[i].value));
     for (size_t i = 0; i < task->n_arguments; i++) {
         const FcArgument *argument = &task->arguments[i];
         if (values[i] == FC_NIL)
             continue;
         FcDefinition *definition =
-            define_eagerly(builder, argument->name, fc_frame_site(frame, argument->place),
+            define_eagerly(builder, argument->name, fc_frame_spot(frame, argument->place),
                            FC_LEVEL_SET_FACT, (FcEdge){FC_EDGE_DEF, .from = values[i]});
-        definition->value = fc_frame_site(frame, argument->value);
+        definition->value = fc_frame_spot(frame, argument->value);
         definition->is_optional = task->keywords.when;
         fc_graph_node(builder->graph, definition->node)->owner = owner_of(frame);
         fc_add_guards(builder->graph, guards, definition->node);
@@ -299,7 +299,7 @@ static void build_task(FcGraphBuilder *builder, const FcFrame *outer, const FcTa
     FcRanges *before = builder->frontier;
     FcFrame frame = fc_frame_within(builder, outer, task, &task->keywords);
 
-    fc_build_variables(builder, fc_frame_site(outer, task->keywords.vars),
+    fc_build_variables(builder, fc_frame_spot(outer, task->keywords.vars),
                        level_of_vars(task->kind), (FcGuards){0}, NULL);
     int loop = build_loop(builder, &frame);
     if (task->kind == FC_TASK_BLOCK)
@@ -320,7 +320,7 @@ static void build_task(FcGraphBuilder *builder, const FcFrame *outer, const FcTa
 void fc_build_tasks(FcGraphBuilder *builder, const FcFrame *frame, FcTasks tasks)
 {
     for (size_t i = 0; i < tasks.n && !fc_graph_is_spent(builder->graph); i++) {
-        builder->graph->work++;
+        builder->graph->work += FC_WORK_TO_ADD;
         if (tasks.items[i].kind == FC_TASK_PLAY)
             fc_build_play(builder, frame, &tasks.items[i]);
         else

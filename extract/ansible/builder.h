@@ -9,7 +9,7 @@ enum { FC_MAX_INCLUDE_DEPTH = 100 };
 
 /* A keyword's value that passes to the tasks inside. A constant has one node for them all. */
 typedef struct {
-    FcSite place;
+    FcSpot place;
     int node;
 } FcInherited;
 
@@ -17,7 +17,7 @@ typedef struct {
 typedef struct FcFrame FcFrame;
 struct FcFrame {
     const FcFrame *includer; /* the frame that entered this file, or NULL */
-    FcSite place;            /* of the innermost of those things */
+    FcSpot place;            /* of the innermost of those things */
     const FcTask *task;
     FcRole *role;
     const char *playbook_dir; /* NULL outside a playbook */
@@ -43,15 +43,20 @@ typedef struct {
     GHashTable *inventories; /* by folder */
     const FcRole *lone_role; /* whose variables are bound for the files that nothing reaches */
 
+    GHashTable *role_state; /* by FcRole, in this entry point */
+    size_t end_of_repeats;  /* the step after which no file is inlined again */
+    bool repeats_others;    /* whether a file that another entry point reached is */
+
     /* Of the play: */
-    GArray *notices;        /* of FcNotice */
-    GHashTable *listeners;  /* for each name, the nodes of the handlers */
-    GHashTable *role_state; /* by FcRole */
+    int play;              /* its number */
+    GArray *notices;       /* of FcNotice */
+    GHashTable *listeners; /* for each name, the nodes of the handlers */
+
 } FcGraphBuilder;
 
-static inline FcSite fc_frame_site(const FcFrame *frame, const FcYaml *at)
+static inline FcSpot fc_frame_spot(const FcFrame *frame, const FcYaml *at)
 {
-    return fc_site_of(at, frame->place);
+    return fc_spot_of(at, frame->place);
 }
 
 /* build_task.c */
@@ -66,14 +71,14 @@ FcGuards fc_build_guards(FcGraphBuilder *builder, FcFrame *frame, bool are_fixed
 
 /* Defines each name of a mapping, or of a list of them. They are bound, unless `defined` is there
  * to take them. */
-void fc_build_variables(FcGraphBuilder *builder, FcSite map, FcLevel level, FcGuards guards,
+void fc_build_variables(FcGraphBuilder *builder, FcSpot map, FcLevel level, FcGuards guards,
                         GPtrArray *defined);
 void fc_build_tasks(FcGraphBuilder *builder, const FcFrame *frame, FcTasks tasks);
 
 /* build_include.c */
 
 /* Marks a file as reached, and makes the frame inside it. False, with a diagnostic, for a cycle or
- * too deep an include. */
+ * past a limit. */
 bool fc_frame_enter(FcGraphBuilder *builder, const FcFrame *outer, FcFile *file, FcFrame *inner);
 
 /* Runs a file of tasks or of plays. */
@@ -102,6 +107,6 @@ bool fc_build_role(FcGraphBuilder *builder, const FcFrame *outer, FcRole *role);
 
 void fc_build_play(FcGraphBuilder *builder, const FcFrame *outer, const FcTask *play);
 
-/* Links the play's tasks to its handlers, and forgets both and its roles. */
+/* Links the play's tasks to its handlers, and forgets both. */
 void fc_end_play(FcGraphBuilder *builder);
 void fc_note_handler(FcGraphBuilder *builder, const FcFrame *frame, int node);

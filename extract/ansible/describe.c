@@ -45,7 +45,7 @@ static void describe_expression(cJSON *object, const FcTemplate *template)
         cJSON_AddItemToArray(impurities, fc_json_new_text(template->impurities[i]));
 }
 
-static void describe_place(cJSON *object, FcSite place)
+static void describe_place(cJSON *object, FcSpot place)
 {
     if (!place.at)
         return;

@@ -11,7 +11,7 @@ typedef struct {
     int node, value;
 } Recipe;
 
-static FcResult evaluate(FcEvaluator *evaluator, FcSite value, FcDefinition *reader);
+static FcResult evaluate(FcEvaluator *evaluator, FcSpot value, FcDefinition *reader);
 
 static guint hash_recipe(const void *key)
 {
@@ -108,7 +108,7 @@ static bool can_expand(FcEvaluator *evaluator, const FcDefinition *definition)
 {
     FcGraph *graph = evaluator->graph;
     const char *name = fc_graph_node(graph, definition->node)->name;
-    FcSite value = definition->value;
+    FcSpot value = definition->value;
 
     if (definition->is_being_evaluated)
         fc_layout_diagnose(graph->layout, value.file, value.at->line,
@@ -160,7 +160,7 @@ static void read_name(FcEvaluator *evaluator, const char *name, FcDefinition *re
     g_ptr_array_set_size(evaluator->found, (int)base);
 }
 
-static FcResult evaluate_template(FcEvaluator *evaluator, FcSite value, FcDefinition *reader)
+static FcResult evaluate_template(FcEvaluator *evaluator, FcSpot value, FcDefinition *reader)
 {
     static const char bare = 0; /* its address sets a condition apart from a template */
     FcGraph *graph = evaluator->graph;
@@ -184,7 +184,7 @@ static FcResult evaluate_template(FcEvaluator *evaluator, FcSite value, FcDefini
             fc_graph_add_edge(graph, FC_EDGE_INPUT, recipe->inputs[i], recipe->node, NULL);
     }
     if (recipe->value == FC_NIL || template->n_impurities > 0) {
-        recipe->value = fc_graph_add_node(graph, FC_NODE_VALUE, (FcSite){0});
+        recipe->value = fc_graph_add_node(graph, FC_NODE_VALUE, (FcSpot){0});
         fc_graph_add_edge(graph, FC_EDGE_DEF, recipe->node, recipe->value, NULL);
     }
     result.node = recipe->value;
@@ -192,7 +192,7 @@ static FcResult evaluate_template(FcEvaluator *evaluator, FcSite value, FcDefini
 }
 
 /* `templated` has the nodes of the children that hold templates. */
-static int add_composite(FcEvaluator *evaluator, FcSite value, const int *templated)
+static int add_composite(FcEvaluator *evaluator, FcSpot value, const int *templated)
 {
     FcGraph *graph = evaluator->graph;
     int node = fc_graph_add_node(graph, FC_NODE_COMPOSITE, value);
@@ -201,7 +201,7 @@ static int add_composite(FcEvaluator *evaluator, FcSite value, const int *templa
         const FcYaml *child = fc_yaml_child(value.at, i);
         int element = templated && child->has_template
                           ? *templated++
-                          : evaluate(evaluator, fc_site_of(child, value), NULL).node;
+                          : evaluate(evaluator, fc_spot_of(child, value), NULL).node;
         fc_graph_add_edge(graph, FC_EDGE_COMPOSITION, element, node,
                           value.at->type == FC_YAML_MAP ? fc_yaml_key(value.at, i)->text
                                                         : fc_graph_index_text(graph, i));
@@ -209,7 +209,7 @@ static int add_composite(FcEvaluator *evaluator, FcSite value, const int *templa
     return node;
 }
 
-static FcResult evaluate_composite(FcEvaluator *evaluator, FcSite value, FcDefinition *reader)
+static FcResult evaluate_composite(FcEvaluator *evaluator, FcSpot value, FcDefinition *reader)
 {
     FcResult result = {.node = FC_NIL};
     unsigned base = evaluator->inputs->len;
@@ -217,7 +217,7 @@ static FcResult evaluate_composite(FcEvaluator *evaluator, FcSite value, FcDefin
     for (size_t i = 0; i < value.at->n; i++) {
         const FcYaml *child = fc_yaml_child(value.at, i);
         if (child->has_template)
-            push_input(evaluator, evaluate(evaluator, fc_site_of(child, value), reader), &result);
+            push_input(evaluator, evaluate(evaluator, fc_spot_of(child, value), reader), &result);
     }
     /* Two files with the same content share their YAML, and must not share their nodes. */
     Recipe *recipe = take_recipe(evaluator, NULL, value.at, base);
@@ -228,7 +228,7 @@ static FcResult evaluate_composite(FcEvaluator *evaluator, FcSite value, FcDefin
     return result;
 }
 
-static FcResult evaluate(FcEvaluator *evaluator, FcSite value, FcDefinition *reader)
+static FcResult evaluate(FcEvaluator *evaluator, FcSpot value, FcDefinition *reader)
 {
     bool is_scalar = fc_yaml_is_scalar(value.at);
     FcResult result = {0};
@@ -249,17 +249,17 @@ static FcResult evaluate(FcEvaluator *evaluator, FcSite value, FcDefinition *rea
     return result;
 }
 
-FcResult fc_evaluate_value(FcEvaluator *evaluator, FcSite value)
+FcResult fc_evaluate_value(FcEvaluator *evaluator, FcSpot value)
 {
     evaluator->evaluation++;
     return evaluate(evaluator, value, NULL);
 }
 
 FcDefinition *fc_define(FcEvaluator *evaluator, const char *name, const FcYaml *name_at,
-                        FcSite value, FcLevel level, FcGuards guards)
+                        FcSpot value, FcLevel level, FcGuards guards)
 {
     FcDefinition *definition =
-        fc_scope_declare(evaluator->scope, name, fc_site_of(name_at, value), level);
+        fc_scope_declare(evaluator->scope, name, fc_spot_of(name_at, value), level);
 
     definition->value = value;
     definition->guards = guards;

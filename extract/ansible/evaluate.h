@@ -22,10 +22,10 @@ typedef struct {
 FcEvaluator fc_evaluator_new(FcScope *scope);
 void fc_evaluator_clear(FcEvaluator *evaluator);
 
-FcResult fc_evaluate_value(FcEvaluator *evaluator, FcSite value);
+FcResult fc_evaluate_value(FcEvaluator *evaluator, FcSpot value);
 
 /* A definition whose value waits for a use, unless it is a constant. It is not bound. */
 FcDefinition *fc_define(FcEvaluator *evaluator, const char *name, const FcYaml *name_at,
-                        FcSite value, FcLevel level, FcGuards guards);
+                        FcSpot value, FcLevel level, FcGuards guards);
 
 void fc_add_guards(FcGraph *graph, FcGuards guards, int node);

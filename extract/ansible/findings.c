@@ -44,7 +44,7 @@ static bool has_noqa(const FcFile *file, int first_line, int last_line)
 /* As in ansible-lint, a comment anywhere in a task covers the task. */
 static bool is_excused(const FcUse *use)
 {
-    FcSite definition = use->definition, cause = use->cause;
+    FcSpot definition = use->definition, cause = use->cause;
 
     return has_noqa(definition.file, definition.at->line, definition.at->line) ||
            has_noqa(cause.file, cause.at->line, cause.at->last_line) ||
@@ -52,7 +52,7 @@ static bool is_excused(const FcUse *use)
            has_noqa(use->task.file, use->task.at->line, use->task.at->last_line);
 }
 
-static int compare_places(FcSite one, FcSite other)
+static int compare_places(FcSpot one, FcSpot other)
 {
     return one.file != other.file           ? strcmp(one.file->path, other.file->path)
            : one.at->line != other.at->line ? one.at->line - other.at->line
@@ -135,7 +135,7 @@ GPtrArray *fc_find_changing_values(const GArray *uses)
 {
     g_autoptr(GPtrArray) sorted = g_ptr_array_sized_new(uses->len);
     GPtrArray *findings = fc_records_new();
-    FcSite reported = {0};
+    FcSpot reported = {0};
 
     for (size_t i = 0; i < uses->len; i++)
         g_ptr_array_add(sorted, &g_array_index(uses, FcUse, i));

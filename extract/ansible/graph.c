@@ -46,7 +46,7 @@ const char *fc_graph_index_text(FcGraph *graph, size_t index)
     return graph->indexes->pdata[index];
 }
 
-int fc_graph_add_node(FcGraph *graph, FcNodeKind kind, FcSite place)
+int fc_graph_add_node(FcGraph *graph, FcNodeKind kind, FcSpot place)
 {
     FcNode node = {kind, FC_NIL, FC_NIL, .place = place};
     int number = (int)graph->nodes->len;
@@ -57,7 +57,7 @@ int fc_graph_add_node(FcGraph *graph, FcNodeKind kind, FcSite place)
         g_array_append_val(graph->task_nodes, number);
     }
     g_array_append_val(graph->nodes, node);
-    graph->work++;
+    graph->work += FC_WORK_TO_ADD;
     return number;
 }
 
@@ -69,5 +69,5 @@ void fc_graph_add_edge(FcGraph *graph, FcEdgeKind kind, int from, int to, const 
 
     *last = (int)graph->edges->len;
     g_array_append_val(graph->edges, edge);
-    graph->work++;
+    graph->work += FC_WORK_TO_ADD;
 }

@@ -6,6 +6,9 @@
 
 enum { FC_NIL = -1 };
 
+/* Of a node, an edge or a task walked, where binding or finding a name is 1. */
+enum { FC_WORK_TO_ADD = 8 };
+
 /* Ansible's precedence: the higher wins. */
 typedef enum {
     FC_LEVEL_UNDEFINED = -1,
@@ -62,13 +65,13 @@ typedef struct {
     const FcYaml *at; /* NULL for what Ansible itself provides */
     FcFile *file;
     const FcInclusion *origin;
-} FcSite;
+} FcSpot;
 
 typedef struct {
     FcNodeKind kind;
     int last_input; /* the data edges into it are chained from here */
     int owner;      /* the written task whose slice starts from it, or FC_NIL */
-    FcSite place;   /* of an expression or a literal, `at` is the thing itself */
+    FcSpot place;   /* of an expression or a literal, `at` is the thing itself */
     union {
         struct {
             const FcTask *task;
@@ -151,9 +154,9 @@ static inline bool fc_graph_is_spent(const FcGraph *graph)
 }
 
 /* The place of something else in the same file. */
-static inline FcSite fc_site_of(const FcYaml *at, FcSite beside)
+static inline FcSpot fc_spot_of(const FcYaml *at, FcSpot beside)
 {
-    return (FcSite){at, beside.file, beside.origin};
+    return (FcSpot){at, beside.file, beside.origin};
 }
 
 /* An array of numbers, all FC_NIL. */
@@ -163,5 +166,5 @@ int *fc_new_links(FcArena *arena, size_t n);
 int fc_compare_numbers(const void *first, const void *second);
 
 const char *fc_graph_index_text(FcGraph *graph, size_t index);
-int fc_graph_add_node(FcGraph *graph, FcNodeKind kind, FcSite place);
+int fc_graph_add_node(FcGraph *graph, FcNodeKind kind, FcSpot place);
 void fc_graph_add_edge(FcGraph *graph, FcEdgeKind kind, int from, int to, const char *label);

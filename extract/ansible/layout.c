@@ -26,7 +26,7 @@ static FcSpan nearest_folder(const char *path, const char *names)
     return found;
 }
 
-static bool is_in_folder(const char *path, const char *names)
+bool fc_is_in_folder(const char *path, const char *names)
 {
     return fc_span_length(nearest_folder(path, names)) > 0;
 }
@@ -40,12 +40,12 @@ bool fc_ansible_may_read(const char *path)
     if (dot && (g_ascii_strcasecmp(dot, ".yml") == 0 || g_ascii_strcasecmp(dot, ".yaml") == 0))
         return true;
     if (fc_is_among(name, "main main.json"))
-        return is_in_folder(path, "tasks handlers defaults vars meta");
+        return fc_is_in_folder(path, "tasks handlers defaults vars meta");
     /* A host's file is named after it, dots and all. */
-    if (is_in_folder(path, "host_vars"))
+    if (fc_is_in_folder(path, "host_vars"))
         return !dot ||
                !fc_is_among(dot, ".md .txt .rst .bak .orig .swp .j2 .example .sample .retry");
-    return (!dot || g_str_equal(dot, ".json")) && is_in_folder(path, "group_vars") &&
+    return (!dot || g_str_equal(dot, ".json")) && fc_is_in_folder(path, "group_vars") &&
            !g_str_equal(name, "README");
 }
 
@@ -159,15 +159,16 @@ static FcFileKind kind_by_place(const FcLayout *layout, FcFile *file)
 {
     file->role = role_around(layout, file->folder);
     FcFileKind kind = file->role ? kind_in_role(file) : FC_FILE_OTHER;
-    return kind == FC_FILE_OTHER && is_in_folder(file->path, "group_vars host_vars") ? FC_FILE_VARS
-                                                                                     : kind;
+    return kind == FC_FILE_OTHER && fc_is_in_folder(file->path, "group_vars host_vars")
+               ? FC_FILE_VARS
+               : kind;
 }
 
 /* Most entries must be tasks, and one must have a sign that other kinds of list lack. */
 static bool resembles_tasks(const FcFile *file)
 {
     const FcScript *script = &file->document->script;
-    bool is_in_place = is_in_folder(file->path, "tasks handlers");
+    bool is_in_place = fc_is_in_folder(file->path, "tasks handlers");
 
     if (script->diagnostics->len > script->written->len / 2 && !is_in_place)
         return false;
@@ -195,9 +196,10 @@ static FcFileKind kind_by_content(const FcFile *file)
         return file->kind;
     if (document->script.is_playbook || document->resembles_playbook)
         return FC_FILE_PLAYBOOK;
-    if (file->kind != FC_FILE_OTHER || is_in_folder(file->path, "files templates"))
+    if (file->kind != FC_FILE_OTHER || fc_is_in_folder(file->path, "files templates"))
         return file->kind;
-    bool is_broken = !document->yaml.root && is_in_folder(file->path, "tasks handlers playbooks");
+    bool is_broken =
+        !document->yaml.root && fc_is_in_folder(file->path, "tasks handlers playbooks");
     return is_broken || resembles_tasks(file) ? FC_FILE_TASKS : FC_FILE_OTHER;
 }
 
@@ -275,7 +277,7 @@ static void read_files(FcLayout *layout, FcProgress progress)
     /* Beside playbooks, a `vars` folder is theirs even if no name that can be read leads to it. */
     for (size_t i = 0; has_ansible && i < n; i++) {
         FcFile *file = layout->files->pdata[i];
-        if (file->kind == FC_FILE_OTHER && is_in_folder(file->path, "vars") &&
+        if (file->kind == FC_FILE_OTHER && fc_is_in_folder(file->path, "vars") &&
             !(file->document && fc_yaml_is(file->document->yaml.root, FC_YAML_LIST)))
             fc_layout_open(layout, file->entry, FC_FILE_VARS);
     }

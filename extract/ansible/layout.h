@@ -65,6 +65,9 @@ GPtrArray *fc_layout_sorted(const FcLayout *layout);
 /* The entries whose paths begin with `prefix` are those from `*first` up to the result. */
 size_t fc_layout_range(const FcLayout *layout, const char *prefix, size_t *first);
 
+/* Whether the name of any folder on the path is in the list, as fc_is_among reads it. */
+bool fc_is_in_folder(const char *path, const char *names);
+
 /* Cuts off the last part of a folder. False at the top. */
 bool fc_folder_go_up(char *folder);
 

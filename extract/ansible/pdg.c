@@ -76,7 +76,7 @@ static void count_task(Meter *meter, const FcNode *task, int step)
     }
 }
 
-static void count_line(Meter *meter, FcSite place, int step)
+static void count_line(Meter *meter, FcSpot place, int step)
 {
     Lines *lines = &meter->files[place.file->index].lines;
     GArray *old = meter->old_lines;

@@ -6,7 +6,7 @@
 /* A condition, or a branch of a choice. */
 typedef struct FcPremise FcPremise;
 struct FcPremise {
-    FcSite condition; /* `at` is NULL for a branch */
+    FcSpot condition; /* `at` is NULL for a branch */
     int value;        /* its node, if it is evaluated once for all that it covers; else FC_NIL */
     const FcChoice *choice;
     int branch;

@@ -59,7 +59,7 @@ static const Binding *binding_at(const FcScope *scope, int level, unsigned place
     return place == 0 ? NULL : &g_array_index(scope->bindings[level], Binding, place - 1);
 }
 
-static int add_variable(FcScope *scope, FcSymbol *symbol, FcSite place, FcLevel level)
+static int add_variable(FcScope *scope, FcSymbol *symbol, FcSpot place, FcLevel level)
 {
     int number = fc_graph_add_node(scope->graph, FC_NODE_VARIABLE, place);
     FcNode *node = fc_graph_node(scope->graph, number);
@@ -72,7 +72,7 @@ static int add_variable(FcScope *scope, FcSymbol *symbol, FcSite place, FcLevel 
     return number;
 }
 
-FcDefinition *fc_scope_declare(FcScope *scope, const char *name, FcSite place, FcLevel level)
+FcDefinition *fc_scope_declare(FcScope *scope, const char *name, FcSpot place, FcLevel level)
 {
     FcDefinition *definition = fc_arena_new(&scope->graph->arena, FcDefinition, 1);
 
@@ -104,12 +104,17 @@ void fc_scope_bind(FcScope *scope, FcDefinition *definition, bool is_certain)
         definition, *latest, 0, scope->choice, scope->choice ? scope->choice->branch : 0,
         is_certain};
 
+    scope->graph->work++;
+    /* A role that is included again and again would otherwise outdate all that reads its defaults.
+     */
+    if (before && before->definition == definition && before->is_certain == is_certain &&
+        !before->choice)
+        return;
     if (before && before->choice && before->choice == binding.choice)
         binding.alternative = before->branch == binding.branch ? before->alternative : *latest;
     g_array_append_val(scope->bindings[level], binding);
     *latest = scope->bindings[level]->len;
     outdate_readers(scope, definition->symbol);
-    scope->graph->work++;
 }
 
 FcScopeMark fc_scope_mark(const FcScope *scope)
@@ -184,7 +189,7 @@ int fc_scope_outsider(FcScope *scope, const char *name)
     FcSymbol *symbol = symbol_of(scope, name);
 
     if (symbol->outsider == FC_NIL)
-        symbol->outsider = add_variable(scope, symbol, (FcSite){0},
+        symbol->outsider = add_variable(scope, symbol, (FcSpot){0},
                                         fc_is_magic_variable(name)           ? FC_LEVEL_MAGIC
                                         : g_str_has_prefix(name, "ansible_") ? FC_LEVEL_FACT
                                                                              : FC_LEVEL_UNDEFINED);

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     FcSymbol *symbol;
-    FcSite value; /* as it is written; for a loop variable, the whole loop. `at` may be NULL */
+    FcSpot value; /* as it is written; for a loop variable, the whole loop. `at` may be NULL */
     FcGuards guards;
     int node;         /* its first Variable */
     int n_values;     /* how many Variables have been given a value */
@@ -48,7 +48,7 @@ FcScope fc_scope_new(FcGraph *graph);
 void fc_scope_clear(FcScope *scope);
 
 /* Adds a Variable with the name's next version, and no value yet. It is not bound. */
-FcDefinition *fc_scope_declare(FcScope *scope, const char *name, FcSite place, FcLevel level);
+FcDefinition *fc_scope_declare(FcScope *scope, const char *name, FcSpot place, FcLevel level);
 
 /* Makes it the latest at its level. One that is not certain hides nothing. */
 void fc_scope_bind(FcScope *scope, FcDefinition *definition, bool is_certain);

@@ -70,7 +70,7 @@ static FcSearchResult find_pattern(FcGraph *graph, const char *pattern, const GP
     if (pattern[strspn(pattern, "\1/")] == '\0')
         return FC_NOT_KNOWN;
     for (size_t i = 0; i < folders->len; i++) {
-        graph->work++;
+        graph->work += FC_WORK_TO_ADD;
         if (is_computed) {
             if (find_fitting(graph, folders->pdata[i], pattern, matches, seen))
                 return FC_FOUND;

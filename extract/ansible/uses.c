@@ -45,7 +45,7 @@ static void follow_value(Follower *follower, const FcDefinition *definition, con
         FcUse use = follower->use;
         use.name = variable->name;
         use.definition = variable->place;
-        use.cause = fc_site_of(value, definition->value);
+        use.cause = fc_spot_of(value, definition->value);
         g_array_append_val(follower->uses, use);
     }
     for (size_t i = 0; fc_yaml_is_scalar(value) && i < value->template->n_mentions; i++)

@@ -5,10 +5,10 @@
 
 typedef struct {
     const char *name;
-    FcSite definition;   /* of the name */
-    FcSite cause;        /* the template, in its initialiser */
+    FcSpot definition;   /* of the name */
+    FcSpot cause;        /* the template, in its initialiser */
     const char *through; /* the name that the use itself mentions */
-    FcSite place, task;
+    FcSpot place, task;
     const FcPremise *premises;
     size_t entry_point;
 } FcUse;
