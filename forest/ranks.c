@@ -18,12 +18,16 @@ static uint32_t order_key(float value)
  * do in two of the four. Returns whichever buffer ends up sorted. */
 static uint64_t *sort_by_key(uint64_t *items, uint64_t *spare, size_t n)
 {
+    uint64_t differing = 0;
+
+    for (size_t i = 1; i < n; i++)
+        differing |= items[i] ^ items[0];
     for (unsigned shift = 32; shift < 64; shift += 8) {
+        if ((differing >> shift & 255) == 0)
+            continue;
         uint32_t starts[257] = {0};
         for (size_t i = 0; i < n; i++)
             starts[(items[i] >> shift & 255) + 1]++;
-        if (starts[(items[0] >> shift & 255) + 1] == n)
-            continue;
         for (size_t digit = 1; digit < 256; digit++)
             starts[digit] += starts[digit - 1];
         for (size_t i = 0; i < n; i++)

@@ -322,3 +322,13 @@ def test_options_that_do_not_fit_are_refused(fixcast, options, complaint):
     assert (
         complaint in fixcast("train", "-", *options, stdin="label,x\n1,900\n0,901\n", status=2).err
     )
+
+
+def test_logistic_agrees_with_scikit_learn_on_many_rows(train, predict):
+    rows = make_rows(2100, bias=-0.8)
+    medians = train(rows, "--learner", "logistic")["medians"]
+    peer = make_pipeline(StandardScaler(), LogisticRegression(tol=1e-9)).fit(*arrays(rows))
+    assert medians == pytest.approx(np.median(arrays(rows)[0], axis=0))
+    assert chances(predict(rows[:50])) == pytest.approx(
+        peer.predict_proba(arrays(rows[:50])[0])[:, 1], abs=1e-4
+    )

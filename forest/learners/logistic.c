@@ -4,6 +4,7 @@
  *
  * A value is first held within its training range, beyond which a straight line is a guess.
  */
+#include "forest/learners/equations.h"
 #include "forest/learners/learner.h"
 #include "forest/learners/library.h"
 
@@ -11,6 +12,8 @@
 
 /* LIBLINEAR penalises the intercept too, but hardly so when its constant column is this large. */
 #define BIAS 10.0
+
+enum { MANY_ROWS = 2000, MANY_COLUMNS = 200, MAX_STEPS = 20 };
 
 typedef struct {
     double intercept;
@@ -56,6 +59,44 @@ static double effect_of(const Logistic *logistic, const float *row, size_t colum
     return logistic->weights[column] * (value - logistic->centres[column]);
 }
 
+/* LIBLINEAR's conjugate gradients crawl on many rows with related columns. Newton's steps bring the
+ * weights close for far less, and LIBLINEAR goes on from there. Returns NULL where they would not
+ * pay, or went astray. Like LIBLINEAR's, the weights favour the first row's label. */
+static double *find_start(const struct problem *problem, double cost)
+{
+    size_t n_rows = (size_t)problem->l, n = (size_t)problem->n;
+    if (n_rows <= MANY_ROWS || n > MANY_COLUMNS)
+        return NULL;
+
+    g_autofree double *rows = g_new(double, n_rows *n), *curvatures = g_new(double, n_rows),
+                      *matrix = g_new(double, n *n), *move = g_new(double, n),
+                      *weights = g_new0(double, n);
+    for (size_t row = 0; row < n_rows; row++)
+        for (size_t i = 0; i < n; i++)
+            rows[row * n + i] = problem->x[row][i].value;
+
+    for (int step = 0; step < MAX_STEPS; step++) {
+        for (size_t i = 0; i < n; i++)
+            move[i] = -weights[i] / cost;
+        for (size_t row = 0; row < n_rows; row++) {
+            double chance = fc_chance_of(fc_dot(rows + row * n, weights, n));
+            double miss = (problem->y[row] == problem->y[0]) - chance;
+            curvatures[row] = chance * (1 - chance);
+            for (size_t i = 0; i < n; i++)
+                move[i] += miss * rows[row * n + i];
+        }
+        fc_sum_products(matrix, rows, curvatures, n_rows, n);
+        for (size_t i = 0; i < n; i++)
+            matrix[i * n + i] += 1 / cost;
+        fc_solve_equations(matrix, move, n);
+        for (size_t i = 0; i < n; i++)
+            weights[i] += move[i];
+        if (fc_dot(move, move, n) < 1e-6)
+            return g_steal_pointer(&weights);
+    }
+    return NULL;
+}
+
 static void *fit(const FcMatrix *training, const FcRecipe *recipe, GError **error)
 {
     size_t n_rows = training->n_rows, n_columns = training->n_columns;
@@ -83,9 +124,11 @@ static void *fit(const FcMatrix *training, const FcRecipe *recipe, GError **erro
 
     struct problem problem = {
         .l = (int)n_rows, .n = (int)n_columns + 1, .y = labels, .x = rows, .bias = BIAS};
+    double cost = FC_OR(recipe->cost, 1);
+    g_autofree double *start = find_start(&problem, cost);
     struct model *model = imported_train(
         &problem,
-        &(struct parameter){.solver_type = L2R_LR, .eps = 1e-6, .C = FC_OR(recipe->cost, 1)});
+        &(struct parameter){.solver_type = L2R_LR, .eps = 1e-6, .C = cost, .init_sol = start});
 
     double sign =
         model->label[0] == 1 ? 1 : -1; /* its weights favour the label that it met first */

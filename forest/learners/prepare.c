@@ -1,8 +1,33 @@
 #include "forest/learners/prepare.h"
 
-#include "corpus/number.h"
 #include "forest/learners/learner.h"
 #include "forest/learners/resample.h"
+#include "forest/random.h"
+
+/* Rows are filled in a column at a time, as many as stay in the cache. */
+enum { TILE_ROWS = 1024 };
+
+/* Quickselect: puts in its place the value that sorting would, with none greater before it. */
+static void place_nth(double *values, size_t n, size_t wanted)
+{
+    FcRandom random = {n};
+
+    for (size_t first = 0, end = n; first <= wanted && wanted < end;) {
+        double pivot = values[first + fc_random_below(&random, (uint32_t)(end - first))];
+        size_t below = first, above = end;
+        for (size_t i = first; i < above;) {
+            double value = values[i];
+            size_t other = value < pivot ? below++ : value > pivot ? --above : i;
+            values[i] = values[other];
+            values[other] = value;
+            i += value <= pivot;
+        }
+        if (wanted < above)
+            end = below;
+        else
+            first = above;
+    }
+}
 
 double fc_median(const FcColumn *column, FcView view)
 {
@@ -14,24 +39,35 @@ double fc_median(const FcColumn *column, FcView view)
             known[n++] = column->numbers[view.rows[i]];
     if (n == 0)
         return 0;
-    qsort(known, n, sizeof *known, fc_number_compare);
+    place_nth(known, n, n / 2);
+    if (n % 2 == 0)
+        place_nth(known, n / 2, n / 2 - 1);
     return known[(n - 1) / 2] / 2 + known[n / 2] / 2;
+}
+
+static float fill(double value, double median)
+{
+    return fc_narrow(isnan(value) ? median : value);
 }
 
 void fc_fill_row(const GPtrArray *columns, size_t row, const double *medians, float *values)
 {
-    for (size_t i = 0; i < columns->len; i++) {
-        double value = ((const FcColumn *)columns->pdata[i])->numbers[row];
-        values[i] = fc_narrow(isnan(value) ? medians[i] : value);
-    }
+    for (size_t i = 0; i < columns->len; i++)
+        values[i] = fill(((const FcColumn *)columns->pdata[i])->numbers[row], medians[i]);
 }
 
 FcMatrix fc_matrix_of(const GPtrArray *columns, FcView view, const double *medians)
 {
     FcMatrix matrix = {view.n, columns->len, g_new(float, view.n * columns->len), NULL};
 
-    for (size_t i = 0; i < view.n; i++)
-        fc_fill_row(columns, view.rows[i], medians, matrix.values + i * columns->len);
+    for (size_t first = 0; first < view.n; first += TILE_ROWS) {
+        for (size_t column = 0; column < matrix.n_columns; column++) {
+            const double *numbers = ((const FcColumn *)columns->pdata[column])->numbers;
+            for (size_t i = first; i < MIN(first + TILE_ROWS, view.n); i++)
+                matrix.values[i * matrix.n_columns + column] =
+                    fill(numbers[view.rows[i]], medians[column]);
+        }
+    }
     return matrix;
 }
 

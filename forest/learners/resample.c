@@ -129,7 +129,7 @@ static void breed(Classes *classes, const uint32_t *n_offspring, uint32_t k)
 
     for (size_t i = 0; i < minority.n; i++) {
         const float *from = fc_matrix_row(matrix, minority.rows[i]);
-        for (uint32_t n = 0; n < n_offspring[i]; n++) {
+        for (uint32_t n = 0; n < n_offspring[i] && matrix->n_rows < FC_MAX_TRAINING_ROWS; n++) {
             size_t mate = i * k + fc_random_below(&classes->random, k);
             const float *to = found ? fc_matrix_row(matrix, found[mate].row) : from;
             double step = fc_random_share(&classes->random);
