@@ -190,29 +190,42 @@ static void run_instance(const FcInstance *instance, const FcBatchOptions *optio
 {
     if (!fc_shard_takes(options->shard, instance->id))
         return;
+    guint n_failures = results->failures->len;
     g_autoptr(GPtrArray) bugs = read_bugs(instance, options->max_trials, results->failures);
 
     for (size_t i = 0; i < bugs->len; i++) {
         const Bug *bug = bugs->pdata[i];
         if (options->at == FC_AT_UNSET)
             g_ptr_array_add(results->records,
-                            instance_row(bug, results->failures->len == 0, options));
+                            instance_row(bug, results->failures->len == n_failures, options));
         for (size_t k = 0; options->at != FC_AT_UNSET && k < bug->logs->len; k++)
             add_trial_rows(bug, k, options, results->records);
     }
 }
 
-/* A round's first job finds the instances of the next. */
+static bool shares_folder(const GArray *instances, size_t position)
+{
+    const FcInstance *instance = &g_array_index(instances, FcInstance, position);
+    return position > 0 && g_str_equal(instance[-1].trials->folder, instance->trials->folder);
+}
+
+/* A round's first job finds the instances of the next. Those of one folder have one source, so they
+ * go to one thread: a second would only wait for the parse. */
 static void run_job(size_t index, const void *data, FcResults *results)
 {
     const Batch *batch = data;
+    const GArray *instances = batch->instances;
 
-    if (index == 0)
+    if (index == 0) {
         *batch->next_instances = fc_instance_walk_next(
-            batch->walk, MIN(ROUND, 4 * batch->instances->len + FIRST_ROUND), results->failures);
-    else
-        run_instance(&g_array_index(batch->instances, FcInstance, index - 1), batch->options,
-                     results);
+            batch->walk, MIN(ROUND, 4 * instances->len + FIRST_ROUND), results->failures);
+        return;
+    }
+    if (shares_folder(instances, index - 1))
+        return;
+    do
+        run_instance(&g_array_index(instances, FcInstance, index - 1), batch->options, results);
+    while (index < instances->len && shares_folder(instances, index++));
 }
 
 static void report_round(void *data, size_t done, G_GNUC_UNUSED size_t total)
