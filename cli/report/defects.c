@@ -35,17 +35,17 @@ static bool helps(const cJSON *test)
            fc_json_number(test, "rank_biserial") > 0;
 }
 
-static const cJSON *best_model(const FcPage *page, const char *labels)
+/* Whether file length scores above every learner on every set. */
+static bool length_wins(const FcPage *page, const char *labels)
 {
-    g_autoptr(GPtrArray) scores = fc_findings_where(page->findings, "score", "labels", labels,
-                                                    "learner", fc_page_about(page, "learner"));
-    return fc_findings_best(scores, "mcc");
-}
+    g_autoptr(GPtrArray) scores = fc_findings_where(page->findings, "score", "labels", labels);
+    double length = fc_json_number(fc_defects_score(page, labels, NULL, "file-length"), "mcc");
 
-static bool loses_to_length(const FcPage *page, const char *labels)
-{
-    return fc_json_number(fc_defects_score(page, labels, NULL, "file-length"), "mcc") >
-           fc_json_number(best_model(page, labels), "mcc");
+    for (size_t i = 0; i < scores->len; i++)
+        if (fc_json_text(scores->pdata[i], "sets") &&
+            fc_json_number(scores->pdata[i], "mcc") >= length)
+            return false;
+    return !isnan(length);
 }
 
 /* Neighbouring releases are alike, so a test that pairs them proves less than its p-value says. */
@@ -84,8 +84,8 @@ static char *headline(const FcPage *page)
 
     text->str[0] = g_ascii_toupper(text->str[0]);
     append_verdict(g_string_append(text, " metrics"), page, test);
-    if (loses_to_length(page, labels))
-        g_string_append_printf(text, ", %s file length alone scores higher",
+    if (length_wins(page, labels))
+        g_string_append_printf(text, ", %s file length alone beats every model",
                                helps(test) ? "but" : "and");
     return g_string_free(text, false);
 }
@@ -111,10 +111,9 @@ static void write_test(FcPage *page, const char *labels)
             page, " Adding them to the %s metrics changes MCC by %s, which over %s %s%s is %s.",
             introduce(page, "rival"), FC_CHANGE(test, "difference"), FC_COUNT(test, "n"),
             fc_page_about(page, "unit"), fc_plural(fc_json_number(test, "n")),
-            !fc_is_significant(test) ? "not significant"
-            : pairs_releases(page)
+            fc_is_significant(test) && pairs_releases(page)
                 ? "significant, though neighbouring releases are too alike for that to be proof"
-                : "significant");
+                : fc_significance_words(test));
 }
 
 static void write_baseline(FcPage *page, const char *labels, const char *name, const char *words)
@@ -123,6 +122,16 @@ static void write_baseline(FcPage *page, const char *labels, const char *name, c
 
     if (!isnan(fc_json_number(score, "mcc")))
         fc_page_add(page, " %s scores %s.", words, FC_SCORE(score, "mcc"));
+}
+
+static void write_hindsight(FcPage *page)
+{
+    fc_page_add(page, "the %s model scores %s", fc_words_sets(fc_page_about(page, "subject")).text,
+                FC_SCORE(model(page, "hindsight", "subject"), "mcc"));
+    if (fc_page_about(page, "rival"))
+        fc_page_add(page, " and the %s model %s", fc_words_sets(fc_page_about(page, "rival")).text,
+                    FC_SCORE(model(page, "hindsight", "rival"), "mcc"));
+    fc_page_add(page, ".");
 }
 
 static void write_finding(FcPage *page)
@@ -138,14 +147,12 @@ static void write_finding(FcPage *page)
     }
     fc_page_add(page, "<p class='finding'>With hindsight, as in the paper, ");
     if (is_fair)
-        fc_page_add(page, "the %s model scores %s.",
-                    fc_words_sets(fc_page_about(page, "subject")).text,
-                    FC_SCORE(model(page, "hindsight", "subject"), "mcc"));
+        write_hindsight(page);
     else
         write_test(page, "hindsight");
     if (!isnan(fc_json_number(fc_page_study(page), "future_share")))
         fc_page_add(page,
-                    " But %s of the failure-prone files in its latest training release owe that "
+                    " But %s of the failure-prone files in the latest training release owe that "
                     "label to a fix that was still to come.",
                     FC_PERCENT(fc_page_study(page), "future_share"));
     write_baseline(page, "hindsight", "copy-last-label", "Copying each file’s last label");
@@ -160,7 +167,7 @@ static void write_tile(FcPage *page, const char *label, const char *sets, const 
     if (isnan(fc_json_number(score, "mcc")))
         return;
     if (g_str_equal(fc_fairest_labels(page), "known"))
-        fc_page_tile(page, label, figure, "with labels known at the time<br>%s with hindsight",
+        fc_page_tile(page, label, figure, "with known labels<br>%s with hindsight",
                      FC_SCORE(fc_defects_score(page, "hindsight", sets, learner), "mcc"));
     else
         fc_page_tile(page, label, figure, "with hindsight");

@@ -29,5 +29,18 @@ static inline bool fc_is_significant(const cJSON *comparison)
     return fc_json_number(comparison, "p_adjusted") < 0.05;
 }
 
+/* Whether a test has enough pairs to be significant, if all of them were to point one way. */
+static inline bool fc_has_power(const cJSON *comparison)
+{
+    return fc_json_number(comparison, "tests") * exp2(1 - fc_json_number(comparison, "n")) < 0.05;
+}
+
+static inline const char *fc_significance_words(const cJSON *comparison)
+{
+    return fc_is_significant(comparison) ? "significant"
+           : fc_has_power(comparison)    ? "not significant"
+                                         : "too little evidence to judge";
+}
+
 /* Names of sets as prose has them: "pdg+ico" is "PDG + ICO". */
 FcWords fc_words_sets(const char *sets);

@@ -241,7 +241,7 @@ static void write_learners(FcPage *page)
     for (size_t side = first_side(page); side < N_SIDES; side++)
         write_best_learner(page, sides[side].name);
     fc_page_add(page, "</p>\n");
-    fc_rows_open(page, "<Learner|Mean|Deviation|Least|Median|Most||Published mean");
+    fc_rows_open(page, "<Learner|Mean|SD|Least|Median|Most||Published");
     for (size_t side = first_side(page); side < N_SIDES; side++)
         write_learner_spreads(page, side);
     fc_rows_close(page);
@@ -298,8 +298,7 @@ static void write_best_hybrid(FcPage *page, const char *labels)
                 FC_SCORE(best, "mcc"));
     if (test)
         fc_page_add(page, ", which differs from %s alone by %s (%s)", sets_of(page, "rival").text,
-                    FC_CHANGE(test, "difference"),
-                    fc_is_significant(test) ? "significant" : "not significant");
+                    FC_CHANGE(test, "difference"), fc_significance_words(test));
     fc_page_add(page, ". ");
 }
 

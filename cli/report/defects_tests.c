@@ -11,7 +11,7 @@ static void write_test_cells(FcPage *page, const cJSON *test)
     fc_page_add(page, fc_is_significant(test) ? "<td><b>%s</b>" : "<td>%s",
                 FC_CHANGE(test, "difference"));
     if (test)
-        fc_page_add(page, " <small>d %s, δ %s</small>", FC_SCORE(test, "cohens_d"),
+        fc_page_add(page, " <small>d&nbsp;%s, δ&nbsp;%s</small>", FC_SCORE(test, "cohens_d"),
                     FC_SCORE(test, "cliffs_delta"));
     fc_page_add(page, "</td>");
     fc_cell(page, fc_words_p(fc_json_number(test, "p_adjusted")).text);
@@ -50,9 +50,7 @@ void fc_page_tests(FcPage *page, const char *question, const char *other_sets)
         "is p &lt; 0.05. d is Cohen’s, and δ is Cliff’s.%s</p>\n",
         fc_page_about(page, "unit"), FC_COUNT(tests->pdata[0], "tests"),
         fc_plural(fc_json_number(tests->pdata[0], "tests")),
-        ldexp(fc_json_number(tests->pdata[0], "tests"),
-              1 - (int)fc_json_number(tests->pdata[0], "n")) >= 0.05
-            ? " With so few pairs, no difference could reach that."
+        !fc_has_power(tests->pdata[0]) ? " With so few pairs, no difference could reach that."
         : g_str_equal(fc_page_about(page, "unit"), "release")
             ? " Neighbouring releases are alike, so these p-values are too small."
             : "");
