@@ -4,6 +4,7 @@
 #include "extract/ansible/build.h"
 #include "extract/ansible/rows.h"
 #include "extract/ansible/uses.h"
+#include "extract/ansible/vocabulary.h"
 
 #include "extract/source/file.h"
 
@@ -35,7 +36,10 @@ static char *find_top(char **arguments, GPtrArray *paths, GError **error)
         if (!path)
             return NULL;
         g_ptr_array_add(paths, path);
-        g_autofree char *own = g_str_has_suffix(path, "/") ? g_strdup(path) : fc_ansible_top(path);
+        g_autofree char *name = g_path_get_basename(path);
+        bool is_project =
+            g_str_has_suffix(path, "/") && !fc_is_among(name, "tasks handlers defaults vars meta");
+        g_autofree char *own = is_project ? g_strdup(path) : fc_ansible_top(path);
         top = top ? top : g_strdup(own);
         while (!g_str_has_prefix(own, top))
             fc_folder_go_up(top);
@@ -45,6 +49,27 @@ static char *find_top(char **arguments, GPtrArray *paths, GError **error)
         memmove(path, path + strlen(top), strlen(path) - strlen(top) + 1);
     }
     return g_steal_pointer(&top);
+}
+
+static GString *read_standard_input(G_GNUC_UNUSED const FcTree *tree,
+                                    G_GNUC_UNUSED const FcEntry *entry, GError **error)
+{
+    return fc_read_input("-", error);
+}
+
+/* Standard input is a project of one file, a playbook or a list of tasks. */
+static FcTree *open_tree(const FcContext *context, GPtrArray *paths, GError **error)
+{
+    char **arguments = context->options->arguments;
+
+    if (g_str_equal(arguments[0], "-") && !arguments[1]) {
+        FcTree *tree = fc_tree_new(read_standard_input, NULL);
+        fc_tree_add(tree, "stdin.yml");
+        g_ptr_array_add(paths, g_strdup(""));
+        return tree;
+    }
+    g_autofree char *top = find_top(arguments, paths, error);
+    return top ? fc_open_checkout(context, top, error) : NULL;
 }
 
 bool fc_analysis_covers(const FcAnalysis *analysis, const char *path)
@@ -109,9 +134,7 @@ bool fc_analyse(const FcContext *context, FcAnalysis *analysis, GError **error)
                              .uses = g_array_new(false, false, sizeof(FcUse)),
                              .paths = g_ptr_array_new_with_free_func(g_free),
                              .diagnostics = fc_diagnostics_new()};
-    g_autofree char *top = find_top(context->options->arguments, analysis->paths, error);
-
-    analysis->tree = top ? fc_open_checkout(context, top, error) : NULL;
+    analysis->tree = open_tree(context, analysis->paths, error);
     if (!analysis->tree)
         return false;
     analysis->layout =

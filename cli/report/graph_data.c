@@ -111,28 +111,35 @@ void fc_append_xml(GString *out, const char *text)
     }
 }
 
+/* A whole number is already held as its digits. */
+static void append_value(GString *out, const cJSON *value)
+{
+    g_autoptr(GString) json = value->valuestring ? NULL : g_string_new(NULL);
+
+    if (json)
+        fc_json_append(json, value);
+    fc_append_xml(out, json ? json->str : value->valuestring);
+}
+
 static void append_graphml(Writer *writer, const cJSON *object)
 {
-    bool is_node = fc_json_member(object, "id");
-    const cJSON *member;
+    const cJSON *id = fc_json_member(object, "id"), *member;
+    GString *out = writer->text;
 
-    if (is_node)
-        g_string_append_printf(writer->text, "<node id=\"n%.0f\">", fc_json_number(object, "id"));
-    else
-        g_string_append_printf(writer->text, "<edge source=\"n%.0f\" target=\"n%.0f\">",
-                               fc_json_number(object, "from"), fc_json_number(object, "to"));
+    append_value(g_string_append(out, id ? "<node id=\"n" : "<edge source=\"n"),
+                 id ? id : fc_json_member(object, "from"));
+    if (!id)
+        append_value(g_string_append(out, "\" target=\"n"), fc_json_member(object, "to"));
+    g_string_append(out, "\">");
     cJSON_ArrayForEach (member, object) {
         if (fc_is_among(member->string, "id from to") || cJSON_IsNull(member))
             continue;
-        g_autoptr(GString) json = g_string_new(NULL);
-        if (!cJSON_IsString(member))
-            fc_json_append(json, member);
-        g_string_append_printf(writer->text, "<data key=\"%s%s\">", is_node ? "" : "edge_",
-                               member->string);
-        fc_append_xml(writer->text, cJSON_IsString(member) ? member->valuestring : json->str);
-        g_string_append(writer->text, "</data>");
+        g_string_append(g_string_append(out, id ? "<data key=\"" : "<data key=\"edge_"),
+                        member->string);
+        append_value(g_string_append(out, "\">"), member);
+        g_string_append(out, "</data>");
     }
-    g_string_append(writer->text, is_node ? "</node>\n" : "</edge>\n");
+    g_string_append(out, id ? "</node>\n" : "</edge>\n");
 }
 
 static void declare_keys(GString *text, const char *owner, const char *type, const char *names)

@@ -173,6 +173,7 @@ static void link_notice(FcGraphBuilder *builder, FcNotice notice)
     for (size_t i = 0; i < fc_yaml_count(notice.names) && !fc_graph_is_spent(builder->graph); i++) {
         const GArray *nodes =
             g_hash_table_lookup(builder->listeners, fc_yaml_item(notice.names, i)->text);
+        builder->graph->work++;
         for (size_t k = 0; nodes && k < nodes->len; k++) {
             int handler = g_array_index(nodes, int, k);
             if (g_hash_table_add(linked, fc_graph_node(builder->graph, handler)))

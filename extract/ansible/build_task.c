@@ -20,6 +20,7 @@ static int evaluate(FcGraphBuilder *builder, const FcFrame *frame, FcSpot value)
 
 void fc_frame_suppose(FcGraphBuilder *builder, FcFrame *frame, FcPremise premise)
 {
+    builder->graph->work += FC_WORK_TO_ADD;
     premise.outer = frame->premises;
     frame->premises = fc_arena_copy(&builder->graph->arena, &premise, sizeof premise);
 }

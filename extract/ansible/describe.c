@@ -50,8 +50,8 @@ static void describe_place(cJSON *object, FcSpot place)
     if (!place.at)
         return;
     fc_json_add_text(object, "file", place.file->path);
-    fc_json_add_number(object, "line", place.at->line);
-    fc_json_add_number(object, "column", place.at->column);
+    fc_json_add_exact(object, "line", place.at->line);
+    fc_json_add_exact(object, "column", place.at->column);
     if (place.origin) {
         g_autofree char *origin =
             g_strdup_printf("%s:%d", place.origin->file->path, place.origin->line);
@@ -66,16 +66,16 @@ cJSON *fc_describe_node(const FcSubgraph *subgraph, size_t id)
     const FcNode *node = fc_graph_node(subgraph->graph, fc_subgraph_node(subgraph, id));
     cJSON *object = cJSON_CreateObject();
 
-    fc_json_add_number(object, "id", (double)id);
+    fc_json_add_exact(object, "id", (double)id);
     fc_json_add_text(object, "kind", kinds[node->kind]);
     if (node->kind == FC_NODE_TASK) {
         add_text(object, "action", node->task->action);
         add_text(object, "name", node->task->name);
     } else if (node->kind == FC_NODE_VARIABLE) {
         add_text(object, "name", node->name);
-        fc_json_add_number(object, "version", node->version);
-        fc_json_add_number(object, "value_version", node->value_version);
-        fc_json_add_number(object, "scope_level", node->level);
+        fc_json_add_exact(object, "version", node->version);
+        fc_json_add_exact(object, "value_version", node->value_version);
+        fc_json_add_exact(object, "scope_level", node->level);
     } else if (node->kind == FC_NODE_EXPRESSION) {
         describe_expression(object, node->place.at->template);
     } else if (node->kind == FC_NODE_SCALAR) {
@@ -93,8 +93,8 @@ cJSON *fc_describe_edge(const FcSubgraph *subgraph, const FcEdge *edge)
                                         "When",  "Loop", "DefLoopItem", "Notifies", "Order"};
     cJSON *object = cJSON_CreateObject();
 
-    fc_json_add_number(object, "from", subgraph->ids[edge->from]);
-    fc_json_add_number(object, "to", subgraph->ids[edge->to]);
+    fc_json_add_exact(object, "from", subgraph->ids[edge->from]);
+    fc_json_add_exact(object, "to", subgraph->ids[edge->to]);
     fc_json_add_text(object, "kind", kinds[edge->kind]);
     if (edge->label) {
         g_autofree char *label =

@@ -136,6 +136,13 @@ static const FcDocument *remember(FcLibrary *library, const guint8 *id, FcDocume
     return earlier ? earlier : document;
 }
 
+/* YAML ends a line at a lone CR too, so it is made one that every count of lines sees. */
+static void mend_line_ends(GString *text)
+{
+    for (char *at = strchr(text->str, '\r'); at; at = strchr(at + 1, '\r'))
+        *at = at[1] == '\n' ? '\r' : '\n';
+}
+
 const FcDocument *fc_library_get(FcLibrary *library, const FcTree *tree, const FcEntry *entry,
                                  bool lists_only, GError **error)
 {
@@ -153,6 +160,7 @@ const FcDocument *fc_library_get(FcLibrary *library, const FcTree *tree, const F
         if (recall(library, content_id, lists_only, &known))
             return known;
     }
+    mend_line_ends(text);
     bool is_wanted = !lists_only || begins_as_list(fc_span_of(text));
     return remember(library, entry->has_id ? entry->id : content_id,
                     is_wanted ? fc_document_parse(fc_span_of(text)) : NULL);

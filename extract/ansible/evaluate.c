@@ -1,6 +1,6 @@
 #include "extract/ansible/evaluate.h"
 
-enum { MAX_DEPTH = 500 };
+enum { MAX_DEPTH = 500, BYTES_FOR_A_STEP = 16 };
 
 /* What a node was made from: an expression's text or some other identity, and input nodes. */
 typedef struct {
@@ -168,6 +168,7 @@ static FcResult evaluate_template(FcEvaluator *evaluator, FcSpot value, FcDefini
     FcResult result = {FC_NIL, template->n_impurities > 0, template->volatility != NULL};
     unsigned base = evaluator->inputs->len;
 
+    graph->work += template->n_names + strlen(template->text) / BYTES_FOR_A_STEP;
     if (template->error)
         fc_layout_diagnose(graph->layout, value.file, value.at->line, "this is not Jinja: %s\n%s",
                            template->error,

@@ -203,28 +203,34 @@ static FcFileKind kind_by_content(const FcFile *file)
     return is_broken || resembles_tasks(file) ? FC_FILE_TASKS : FC_FILE_OTHER;
 }
 
-static void read_file(const FcLayout *layout, FcFile *file)
+/* Gives the reason why it cannot be read, if it cannot, with no file named. */
+static char *read_document(const FcLayout *layout, FcFile *file)
 {
     g_autoptr(GError) error = NULL;
 
     if (file->entry->link)
-        fc_fail(&error, NULL, 0,
-                "is a link that leads out of the project, or nowhere\nIt is not followed.");
-    else
-        file->document = fc_library_get(layout->library, layout->tree, file->entry,
-                                        file->kind == FC_FILE_OTHER, &error);
+        return g_strdup("is a link that leads out of the project, or round in a circle\n"
+                        "It is not followed.");
+    file->document = fc_library_get(layout->library, layout->tree, file->entry,
+                                    file->kind == FC_FILE_OTHER, &error);
+    if (!error)
+        return NULL;
+    g_autofree char *place = g_strconcat(file->path, ": ", NULL);
+    const char *after = strstr(error->message, place);
+    return g_strdup(after ? after + strlen(place) : error->message);
+}
+
+static void read_file(const FcLayout *layout, FcFile *file)
+{
+    g_autofree char *reason = read_document(layout, file);
+
+    file->is_unreadable = reason;
     file->kind = kind_by_content(file);
     if (file->kind == FC_FILE_OTHER)
         return;
     file->diagnostics = fc_diagnostics_new();
-    if (error) {
-        g_autofree char *place =
-            g_build_filename(layout->tree->folder ? layout->tree->folder : "", file->path, NULL);
-        fc_diagnose_error(file->diagnostics, place, error);
-        FcDiagnostic *diagnostic = &g_array_index(file->diagnostics, FcDiagnostic, 0);
-        g_free(diagnostic->file);
-        diagnostic->file = g_strdup(file->path);
-    }
+    if (reason)
+        fc_diagnose(file->diagnostics, file->path, 0, "%s", reason);
 }
 
 static void copy_diagnostics(FcLayout *layout, FcFile *file, const FcDiagnostics *diagnostics)
@@ -268,17 +274,24 @@ static void read_files(FcLayout *layout, FcProgress progress)
         fc_progress_report(progress, ++n_done, n);
     }
 
-    bool has_ansible = false;
-    for (size_t i = 0; i < n; i++) {
-        FcFile *file = layout->files->pdata[i];
-        admit(layout, file);
-        has_ansible |= file->kind == FC_FILE_PLAYBOOK;
-    }
-    /* Beside playbooks, a `vars` folder is theirs even if no name that can be read leads to it. */
-    for (size_t i = 0; has_ansible && i < n; i++) {
-        FcFile *file = layout->files->pdata[i];
-        if (file->kind == FC_FILE_OTHER && fc_is_in_folder(file->path, "vars") &&
-            !(file->document && fc_yaml_is(file->document->yaml.root, FC_YAML_LIST)))
+    for (size_t i = 0; i < n; i++)
+        admit(layout, layout->files->pdata[i]);
+}
+
+/* Beside playbooks, a `vars` folder is theirs even if no name leads to it, and a file that cannot
+ * be read may be another of them. */
+static void admit_neighbours(FcLayout *layout)
+{
+    bool has_playbook = false;
+
+    for (size_t i = 0; i < layout->files->len; i++)
+        has_playbook |= ((const FcFile *)layout->files->pdata[i])->kind == FC_FILE_PLAYBOOK;
+    for (size_t i = 0; has_playbook && i < layout->files->len; i++) {
+        const FcFile *file = layout->files->pdata[i];
+        if (file->is_unreadable)
+            fc_layout_open(layout, file->entry, FC_FILE_PLAYBOOK);
+        else if (fc_is_in_folder(file->path, "vars") &&
+                 !(file->document && fc_yaml_is(file->document->yaml.root, FC_YAML_LIST)))
             fc_layout_open(layout, file->entry, FC_FILE_VARS);
     }
 }
@@ -309,6 +322,7 @@ FcLayout *fc_layout_new(FcLibrary *library, const FcTree *tree, FcProgress progr
             add_file(layout, entry);
     }
     read_files(layout, progress);
+    admit_neighbours(layout);
     return layout;
 }
 

@@ -29,6 +29,7 @@ typedef struct {
     FcDiagnostics *diagnostics; /* NULL while it is FC_FILE_OTHER */
     int first_written;          /* where its tasks are in the graph's, once it is reached */
     bool is_reached;
+    bool is_unreadable;
     bool is_alone; /* no playbook or role reaches it */
     bool is_cut;   /* its part of the graph passed a limit */
 } FcFile;

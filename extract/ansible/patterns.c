@@ -104,7 +104,7 @@ static void expand_value(Expander *expander, const FcYaml *value, const Keys *ke
     } else if (!value || keys || value->template || !*value->text || value->type == FC_YAML_VAULT) {
         add_mark(out, FC_ANY_TEXT);
     } else {
-        g_ptr_array_add(out, g_strndup(value->text, MIN(strlen(value->text), MAX_LENGTH)));
+        g_ptr_array_add(out, g_strndup(value->text, strnlen(value->text, MAX_LENGTH)));
     }
     expander->depth--;
 }
@@ -216,7 +216,7 @@ static void expand_node(Expander *expander, const FcJinja *node, const Keys *key
         g_auto(FcArena) arena = {0};
         expand_node(expander, fc_template_parse(&arena, node->text)->root, keys, out);
     } else if (node->kind == FC_JINJA_STRING || node->kind == FC_JINJA_CONSTANT) {
-        g_ptr_array_add(out, g_strndup(node->text, MIN(strlen(node->text), MAX_LENGTH)));
+        g_ptr_array_add(out, g_strndup(node->text, strnlen(node->text, MAX_LENGTH)));
     } else if (node->kind == FC_JINJA_NAME) {
         expand_name(expander, node->text, keys, out);
     } else if (node->kind == FC_JINJA_MEMBER) {
