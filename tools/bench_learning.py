@@ -118,9 +118,9 @@ def bench_forests(bugs: list[Row], trials: list[Row], onedal: str, scratch: Path
         Shape("bugs", bugs, 105, len(bugs[0]) - 1, 300),
         Shape("bugs", bugs, 1300, len(bugs[0]) - 1, 300),
         Shape("trials", trials[:35000], 30000, len(trials[0]) - 1, 300),
-        Shape("of counts", random_rows(205000, 130, True), 200000, 130, 20),
+        Shape("of counts", random_rows(205000, 130, True), 200000, 130, 10),
         Shape("of reals", random_rows(6300, 27, False), 1300, 27, 300),
-        Shape("of reals", random_rows(35000, 27, False), 30000, 27, 50),
+        Shape("of reals", random_rows(35000, 27, False), 30000, 27, 30),
     ):
         time_forests(shape, programs, scratch / "cells")
 

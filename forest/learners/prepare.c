@@ -31,7 +31,7 @@ static void place_nth(double *values, size_t n, size_t wanted)
 
 double fc_median(const FcColumn *column, FcView view)
 {
-    g_autofree double *known = g_new(double, view.n);
+    g_autofree double *known = g_new0(double, view.n);
     size_t n = 0;
 
     for (size_t i = 0; i < view.n; i++)
