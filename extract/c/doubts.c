@@ -1,5 +1,6 @@
 #include "extract/c/doubts.h"
 
+#include "extract/c/guess.h"
 #include "extract/c/lexer.h"
 #include "extract/c/setting.h"
 
@@ -100,6 +101,19 @@ static void read_file(FcDoubts *doubts, FcSpan text, const char *guard)
     }
 }
 
+/* These come after the project's files, so every name that matters is known by then. */
+static void read_system_header(const FcDoubts *doubts, FcSpan text)
+{
+    const char *place = text.start;
+
+    for (FcToken directive; fc_directive_next(text, &place, &directive);) {
+        FcSpan name = fc_directive_subject(&directive);
+        Macro *macro = g_hash_table_lookup(doubts->macros, &name);
+        if (macro && fc_span_is(directive.name, "define"))
+            macro->is_defined = true;
+    }
+}
+
 static void doubt_code(Macro *macro, const char *setting)
 {
     if (macro->code_rests_on)
@@ -125,7 +139,7 @@ static void doubt_value(Macro *macro, const char *setting)
 }
 
 /* Besides the templates' settings: what the project tests and never defines, as a build's -D would.
- * A name that starts with _ is the compiler's. */
+ */
 static bool is_guessed(const FcCheckout *checkout, const Macro *macro)
 {
     FcSpan name = fc_span_of_string(macro->name);
@@ -142,22 +156,29 @@ static int compare_macros(const void *first, const void *second)
 
 FcDoubts *fc_doubts_new(const FcCheckout *checkout)
 {
-    if (!checkout->guesses || g_hash_table_size(checkout->guesses) == 0)
+    if (!checkout->guesses ||
+        !(g_hash_table_size(checkout->guesses) > 0 || fc_guess_has_build(checkout)))
         return NULL;
+    const GPtrArray *all = fc_sources_all(checkout->sources);
     FcDoubts *doubts = g_new(FcDoubts, 1);
     doubts->macros = fc_words_new(free_macro);
 
-    for (size_t i = 0; i < checkout->files->len; i++) {
-        const FcSource *source = checkout->files->pdata[i];
-        g_autoptr(GString) text = fc_source_read(checkout->sources, source, NULL);
-        if (text)
+    for (size_t i = 0; i < all->len; i++) {
+        const FcSource *source = all->pdata[i];
+        g_autoptr(GString) text =
+            source->made ? NULL : fc_source_read(checkout->sources, source, NULL);
+        if (text && source->is_staged)
             read_file(doubts, fc_span_of(text), source->outline->guard);
+        else if (text)
+            read_system_header(doubts, fc_span_of(text));
     }
     g_autoptr(GList) macros = g_list_sort(g_hash_table_get_values(doubts->macros), compare_macros);
     for (const GList *item = macros; item; item = item->next)
         if (is_guessed(checkout, item->data))
             doubt_value(item->data, ((const Macro *)item->data)->name);
     doubt_code(macro_for(doubts, fc_span_of_string("assert")), "NDEBUG");
+    doubt_code(macro_for(doubts, fc_span_of_string("tolower")), "__OPTIMIZE__");
+    doubt_code(macro_for(doubts, fc_span_of_string("toupper")), "__OPTIMIZE__");
     return doubts;
 }
 

@@ -6,7 +6,7 @@
 
 typedef struct FcDoubts FcDoubts;
 
-/* NULL if nothing was guessed. */
+/* NULL if there is a database, or no build to guess at. */
 FcDoubts *fc_doubts_new(const FcCheckout *checkout);
 void fc_doubts_free(FcDoubts *doubts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcDoubts, fc_doubts_free)

@@ -263,6 +263,28 @@ void fc_guess_missing_files(FcCheckout *checkout, const GPtrArray *cflags)
     }
 }
 
+static bool has_file(const FcCheckout *checkout, const char *path)
+{
+    return fc_tree_find(fc_sources_setup(checkout->sources)->tree, path);
+}
+
+static bool has_autoconf(const FcCheckout *checkout)
+{
+    return has_file(checkout, "configure.ac") || has_file(checkout, "configure.in");
+}
+
+static bool has_cmake_or_meson(const FcCheckout *checkout)
+{
+    return has_file(checkout, "CMakeLists.txt") || has_file(checkout, "meson.build");
+}
+
+bool fc_guess_has_build(const FcCheckout *checkout)
+{
+    return has_autoconf(checkout) || has_cmake_or_meson(checkout) ||
+           has_file(checkout, "Makefile") || has_file(checkout, "makefile") ||
+           has_file(checkout, "configure");
+}
+
 const char *fc_guess_guard(const FcCheckout *checkout, const FcSource *source)
 {
     const char *guard = source->outline->guard;
@@ -276,7 +298,10 @@ FcFlags *fc_guess_flags(const FcCheckout *checkout, const char *guard, const GPt
     const FcSourcesSetup *setup = fc_sources_setup(checkout->sources);
     g_autofree char *quoted_folder = g_build_filename(setup->home, QUOTED_FOLDER, NULL);
     g_autofree char *angled_folder = g_build_filename(setup->home, ANGLED_FOLDER, NULL);
-    const char *const usual[] = {"-DHAVE_CONFIG_H",
+    /* Only Autoconf optimises unless told otherwise. */
+    const char *level = has_autoconf(checkout) && !has_cmake_or_meson(checkout) ? "-O2" : "-O0";
+    const char *const usual[] = {level,
+                                 "-DHAVE_CONFIG_H",
                                  "-D_GNU_SOURCE=1",
                                  "-iquote",
                                  quoted_folder,

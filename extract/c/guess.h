@@ -8,6 +8,9 @@
  * time.h. */
 void fc_guess_missing_files(FcCheckout *checkout, const GPtrArray *cflags);
 
+/* Whether the tree has a build, whose flags are then unknown. */
+bool fc_guess_has_build(const FcCheckout *checkout);
+
 /* The setting to turn on for this file alone, since it is empty without; interned, or NULL. */
 const char *fc_guess_guard(const FcCheckout *checkout, const FcSource *source);
 

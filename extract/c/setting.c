@@ -18,7 +18,8 @@ static const Rule rules[] = {
     {"SIZEOF_((UNSIGNED_|SIGNED_)?INT|FLOAT|U?INT32_T|[UGP]ID_T|WCHAR_T|SOCKLEN_T)$", "4"},
     {"SIZEOF_(LONG_DOUBLE|_*U?INT128(_T)?)$", "16"},
     {"SIZEOF_", G_STRINGIFY(__SIZEOF_POINTER__)},
-    {"HAVE_(_*BUILTIN_|(FUNC_|VAR_)?ATTRIBUTE|_*ATTRIBUTE_|ASM_GOTO|TYPEOF|INLINE|_BOOL$)", "1"},
+    {"HAVE_(_*BUILTIN_|BUNDLED_|(FUNC_|VAR_)?ATTRIBUTE|_*ATTRIBUTE_|ASM_GOTO|TYPEOF|INLINE|_BOOL$)",
+     "1"},
     {"HAVE_(LONG_LONG|UNSIGNED_LONG_LONG|LONG_DOUBLE|IEEEFP$|IPV6|TM_GMTOFF|TM_ZONE|ALLOCA$"
      "|(U_?)?INT(8|16|32|64|MAX|PTR)_T$|(S?SIZE|PTRDIFF|OFF|PID|MODE|SOCKLEN|SIGINFO|SIG_ATOMIC"
      "|WCHAR|MBSTATE|SA_FAMILY|IN_ADDR|IN_PORT)_T$|(STRUCT_)?(SOCKADDR_(STORAGE|IN6|UN)|TIMESPEC"
@@ -111,6 +112,7 @@ char *fc_setting_value(const char *name, bool needs_value)
 
 bool fc_setting_is_certain(const char *name)
 {
-    return name[0] == '_' || g_ascii_islower(name[0]) || strstr(name, "SIZEOF_") ||
-           strstr(name, "WIN32") || strstr(name, "BIGENDIAN") || g_str_equal(name, "HAVE_CONFIG_H");
+    return (name[0] == '_' && !g_str_has_prefix(name, "__OPTIMIZE")) || g_ascii_islower(name[0]) ||
+           strstr(name, "SIZEOF_") || strstr(name, "WIN32") || strstr(name, "BIGENDIAN") ||
+           g_str_equal(name, "HAVE_CONFIG_H");
 }
