@@ -8,16 +8,11 @@
 
 #include <math.h>
 
-FcModel *fc_load_built_in_model(GError **error)
-{
-    return fc_model_parse("the built-in model", (const char *)fc_builtin_model,
-                          fc_builtin_model_size, error);
-}
-
-static FcModel *load_model(const char *path, GError **error)
+FcModel *fc_load_model(const char *path, GError **error)
 {
     if (!path)
-        return fc_load_built_in_model(error);
+        return fc_model_parse("the built-in model", (const char *)fc_builtin_model,
+                              fc_builtin_model_size, error);
     g_autoptr(GString) text = fc_read_input(path, error);
     return text ? fc_model_parse(path, text->str, text->len, error) : NULL;
 }
@@ -50,7 +45,7 @@ static bool needs_sources(const FcModel *model)
 FcAdviser *fc_adviser_new(const FcContext *context, GError **error)
 {
     const FcForecastChoices *choices = &context->options->forecast;
-    g_autoptr(FcModel) model = load_model(choices->model, error);
+    g_autoptr(FcModel) model = fc_load_model(choices->model, error);
 
     if (!model || !check_choices(model, choices, error))
         return NULL;

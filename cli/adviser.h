@@ -13,7 +13,8 @@ typedef struct {
     bool gives_head_start;
 } FcAdviser;
 
-FcModel *fc_load_built_in_model(GError **error);
+/* The built-in model if `path` is NULL. */
+FcModel *fc_load_model(const char *path, GError **error);
 
 /* With the model, the price and the time limit that the options give. */
 FcAdviser *fc_adviser_new(const FcContext *context, GError **error);

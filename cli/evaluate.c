@@ -1,4 +1,6 @@
 #include "forest/study/evaluate.h"
+#include "cli/adviser.h"
+#include "cli/contest.h"
 #include "cli/sources.h"
 
 static bool has_later_releases(const FcReleases *releases)
@@ -43,24 +45,44 @@ static void note_protocol(FcConsole *console, const FcDataset *dataset,
                         "--at GENERATION scores one.");
 }
 
+static bool check_rival(const FcModel *model, const FcDataset *dataset, GError **error)
+{
+    if (model->meaning.is_by_trial != dataset->meaning.is_by_trial)
+        return fc_fail(
+            error, dataset->table->name, 0,
+            "the model forecasts %s, and these rows are not\nMake them as the model's were made.",
+            model->meaning.is_by_trial ? "trials" : "bugs");
+    g_autoptr(GPtrArray) columns = fc_bind_columns(
+        dataset->table, (const char *const *)model->features, "The model needs them.", error);
+    return columns;
+}
+
 static bool evaluate(const FcContext *context, FcOutput *forecasts, GError **error)
 {
     const FcOptions *options = context->options;
     g_autoptr(FcTable) table = fc_read_table(options->arguments[0], error);
     g_autoptr(FcDataset) dataset = table ? fc_choose_dataset(context, table, error) : NULL;
     g_autoptr(GPtrArray) learners = dataset ? fc_choose_learners(context, dataset, error) : NULL;
-    if (!learners)
+    g_autoptr(FcModel) rival = learners ? fc_load_model(options->forecast.model, error) : NULL;
+    if (!rival || (options->forecast.model && !check_rival(rival, dataset, error)))
         return false;
 
-    FcEvaluation evaluation = {learners, fc_choose_recipe(context, dataset),
+    FcEvaluation evaluation = {learners,
+                               fc_choose_recipe(context, dataset),
                                options->learning.protocol,
-                               options->at == FC_AT_UNSET ? NAN : (double)options->at};
+                               options->at == FC_AT_UNSET ? NAN : (double)options->at,
+                               rival,
+                               options->forecast.model ? "saved" : "built-in"};
     if (!choose_protocol(context, dataset, &evaluation, error))
         return false;
     note_protocol(context->console, dataset, &evaluation);
-    return fc_evaluate(dataset, &evaluation, fc_output_sink(context->output),
-                       forecasts ? fc_output_sink(forecasts) : (FcSink){0},
-                       fc_console_progress(context->console), error);
+    g_auto(FcContest) contest = fc_contest_new(context->output, evaluation.rival_name);
+    if (!fc_evaluate(dataset, &evaluation, fc_contest_sink(&contest),
+                     forecasts ? fc_output_sink(forecasts) : (FcSink){0},
+                     fc_console_progress(context->console), error))
+        return false;
+    fc_contest_finish(&contest);
+    return true;
 }
 
 static bool run(const FcContext *context, GError **error)
@@ -91,7 +113,7 @@ const FcCommand fc_evaluate_command = {
     .help = "  fixcast evaluate history.csv --folds grouped --learner forest,logistic\n"
             "  fixcast mine . | fixcast evaluate - --learner svm --kernel rbf --balance smote\n\n"
             "Pools the held-out forecasts, and counts one above 0.5 as a yes.",
-    .options = "at:scores " FC_RECIPE_OPTIONS " folds predictions format",
+    .options = "at:scores " FC_RECIPE_OPTIONS " folds model:rival predictions format",
     .look = {.columns = (const char *const[]){"learner", "precision", "recall", "f1", "auc",
                                               "program_auc", "mcc", "folds", NULL}},
     .run = run,

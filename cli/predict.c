@@ -2,9 +2,14 @@
 #include "cli/rank.h"
 #include "cli/report/run.h"
 #include "cli/sources.h"
+#include "corpus/read.h"
 #include "extract/source/file.h"
 
+#include <fcntl.h>
 #include <math.h>
+#include <unistd.h>
+
+enum { HEAD_SIZE = 32768 };
 
 typedef struct {
     GPtrArray *records;
@@ -82,14 +87,66 @@ static bool predict_table(const FcContext *context, const FcAdviser *adviser, co
            fc_forecast(&adviser->forecaster, table, fc_output_sink(context->output), error);
 }
 
+/* Runs are forecast one by one, so a long table of them need not be held whole. */
+static bool starts_long_table_of_runs(const char *path, const GString *head)
+{
+    const char *last_newline = memrchr(head->str, '\n', head->len);
+
+    if (head->len < HEAD_SIZE || !last_newline || fc_is_run_text(fc_span_of(head)))
+        return false;
+    g_autoptr(FcTable) table =
+        fc_table_parse(path, head->str, (size_t)(last_newline - head->str), NULL);
+    return table && g_strcmp0(fc_column_text(fc_table_field(table, "kind"), 0), "run") == 0;
+}
+
+static bool predict_stream(const FcContext *context, const FcAdviser *adviser, const GString *head,
+                           int descriptor, GError **error)
+{
+    g_autoptr(FcTableReader) reader =
+        fc_table_reader_new(context->options->arguments[0], head->str, head->len, descriptor);
+    GError *failure = NULL;
+
+    for (FcTable *part; !failure && (part = fc_table_reader_next(reader, &failure));) {
+        fc_forecast(&adviser->forecaster, part, fc_output_sink(context->output), &failure);
+        fc_table_free(part);
+    }
+    if (failure)
+        g_propagate_error(error, failure);
+    return !failure;
+}
+
+/* Empty unless the input is a regular file or standard input. */
+static GString *read_head(int descriptor)
+{
+    GString *head = g_string_sized_new(HEAD_SIZE);
+
+    for (ssize_t n; descriptor >= 0 && head->len < HEAD_SIZE &&
+                    (n = read(descriptor, head->str + head->len, HEAD_SIZE - head->len)) > 0;)
+        g_string_set_size(head, head->len + (size_t)n);
+    return head;
+}
+
 /* A lone file may be a log or a table, and a pipe must be read to tell. */
 static bool predict_file(const FcContext *context, const FcAdviser *adviser, GError **error)
 {
     const char *path = context->options->arguments[0];
-    g_autoptr(GString) text = fc_read_input(path, error);
+    bool is_piped = g_str_equal(path, "-");
+    int descriptor = is_piped           ? dup(STDIN_FILENO)
+                     : fc_is_file(path) ? open(path, O_RDONLY | O_CLOEXEC)
+                                        : -1;
+    g_autoptr(GString) head = read_head(descriptor);
+    bool streams = context->options->at == FC_AT_UNSET && starts_long_table_of_runs(path, head);
+    bool is_done = streams && predict_stream(context, adviser, head, descriptor, error);
 
+    if (descriptor >= 0)
+        close(descriptor);
+    if (streams)
+        return is_done;
+    g_autoptr(GString) text = fc_read_input(path, error);
     if (!text)
         return false;
+    if (is_piped)
+        g_string_prepend_len(text, head->str, (gssize)head->len);
     if (is_table(path, text, adviser->model))
         return predict_table(context, adviser, text, error);
     g_autoptr(GArray) inputs = fc_run_inputs_new();
@@ -113,7 +170,8 @@ static bool run(const FcContext *context, GError **error)
     if (!options->arguments[1] && !fc_is_folder(options->arguments[0]))
         return predict_file(context, adviser, error);
     for (char **path = options->arguments; *path; path++)
-        if (g_str_has_suffix(*path, ".csv") || g_str_has_suffix(*path, ".jsonl"))
+        if (g_str_has_suffix(*path, ".csv") || g_str_has_suffix(*path, ".arff") ||
+            g_str_has_suffix(*path, ".jsonl"))
             return fc_fail(
                 error, *path, 0,
                 "a table cannot be mixed with other inputs\nForecast one table at a time.");

@@ -29,6 +29,7 @@ FcScreen *fc_screen_new(FcOutput *output)
         .told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
     output->withholds_diagnostics = true;
+    output->is_uniform = true;
     return g_memdup2(&screen, sizeof screen);
 }
 

@@ -1,4 +1,5 @@
 #include "cli/sources.h"
+#include "forest/study/familiar.h"
 #include "forest/study/stop_rule.h"
 
 #include <unistd.h>
@@ -37,6 +38,7 @@ static bool run(const FcContext *context, GError **error)
     if (!model ||
         !fc_stop_rule_fit(model, dataset, &recipe, fc_console_progress(context->console), error))
         return false;
+    fc_note_ranges(model, dataset);
     note_choices(context->console, model, dataset, &recipe);
 
     g_autoptr(GString) text = g_string_new(NULL);

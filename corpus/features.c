@@ -102,6 +102,18 @@ const FcFeature fc_features[FC_N_FEATURES] = {
                                 "statements where a first edit helped",
                                 "ln(1 + statements edited by initial mutants that beat the "
                                 "original)"},
+
+    [FC_LOG_FEWEST_FAILING] = {"log_fewest_failing", "outlook", FC_SCALE_LOG_COUNT,
+                               "fewest of the failing tests that a variant still fails",
+                               "ln(1 + the fewest failing tests that any one variant left failing, "
+                               "whatever else it broke)"},
+    [FC_LOG_RECENT_NEUTRAL] = {"log_recent_neutral", "outlook", FC_SCALE_LOG_COUNT,
+                               "latest variants in 20 that score as the original does",
+                               "ln(1 + 20 * recent_neutral_share)"},
+    [FC_AT_BEST_SHARE] = {"at_best_share", "outlook", FC_SCALE_SHARE,
+                          "latest variants stuck at the best gain",
+                          "Share of the latest generation that has the best fitness so far, or 0 "
+                          "if that is the original's"},
 };
 
 FcFeatureList fc_run_features(void)
@@ -112,4 +124,9 @@ FcFeatureList fc_run_features(void)
 bool fc_feature_is_counted(const FcFeature *feature)
 {
     return feature >= &fc_features[FC_S1] && feature <= &fc_features[FC_S9];
+}
+
+bool fc_feature_is_of_moment(const FcFeature *feature)
+{
+    return feature >= &fc_features[FC_BEST_GAIN] && feature < &fc_features[FC_N_FEATURES];
 }

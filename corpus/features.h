@@ -18,11 +18,16 @@ typedef enum {
     FC_LOG_GENERATIONS_DONE, FC_LOG_GENERATIONS_LEFT, FC_LOG_GENERATIONS_STALLED,
     FC_DISTINCT_EDIT_SHARE, FC_LOG_IMPROVING_SITES,
 
+    FC_LOG_FEWEST_FAILING, FC_LOG_RECENT_NEUTRAL, FC_AT_BEST_SHARE,
+
     FC_N_FEATURES
 } FcFeatureId;
 /* clang-format on */
 
 extern const FcFeature fc_features[FC_N_FEATURES];
+
+/* Whether the feature is of the `search` or `outlook` set, and so changes as a run goes on. */
+bool fc_feature_is_of_moment(const FcFeature *feature);
 
 /* Whether the feature's value depends on `--counts`. */
 bool fc_feature_is_counted(const FcFeature *feature);

@@ -77,7 +77,10 @@ static void add_functions(cJSON *list, const FcEvidence *evidence)
         fc_locate_edits(evidence->map, edit, (FcSink){.record = add_place, .data = places}, NULL);
         fc_json_add_text(item, "file", fc_json_text(places->child, "file"));
         fc_json_add_text(item, "function", suspect->owner->name);
-        fc_json_add_number(item, "line", fc_json_number(places->child, "line"));
+        double line = fc_json_number(places->child, "line"); /* none if the lowering added it */
+        if (isnan(line) && suspect->owner->written)
+            line = suspect->owner->written->position.line;
+        fc_json_add_number(item, "line", line);
         fc_json_add_number(item, "suspicious_statements", suspect->n_statements);
     }
 }
@@ -143,8 +146,10 @@ static void add_variants(cJSON *list, const FcEvidence *evidence)
         FcSink places = {.record = add_place, .data = cJSON_AddArrayToObject(item, "places")};
         for (FcEdit edit; fc_edit_take(&variant.name, &edit);) {
             char *text = fc_span_copy(edit.text);
+            int n_before = cJSON_GetArraySize(places.data);
             if (evidence->map)
                 fc_locate_edits(evidence->map, text, places, NULL);
+            cJSON_DeleteItemFromArray(places.data, n_before + 1); /* a swap, from its other side */
             g_hash_table_add(shown, text);
         }
     }

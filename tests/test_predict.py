@@ -45,10 +45,12 @@ def test_the_built_in_model_is_its_formula(fixcast):
     fitted = model["parameters"]
     terms = zip(model["features"], fitted["weights"], fitted["centres"], strict=True)
     effects = {name: weight * (features[name] - centre) for name, weight, centre in terms}
+    done, left = (math.expm1(features[f"log_generations_{when}"]) for when in ("done", "left"))
+    effects["log_generations_left"] = math.log(math.log((0.5 + done + left) / (0.5 + done)))
     row = fixcast("predict", TALLY, "--explain").row
 
     assert row["probability"] == pytest.approx(
-        1 / (1 + math.exp(-fitted["intercept"] - sum(effects.values()))), abs=1e-6
+        1 - math.exp(-math.exp(fitted["intercept"] + sum(effects.values()))), abs=1e-6
     )
     assert {one["feature"]: one["effect"] for one in row["reasons"]} == pytest.approx(
         effects, abs=1e-5
@@ -95,7 +97,8 @@ def test_a_search_without_a_population_gets_no_verdict(fixcast):
 def test_words_for_a_terminal(fixcast):
     words = " ".join(fixcast("predict", "-", "--format", "table", stdin=PROMISING).out.split())
     assert words.startswith("-: delegate Keep the search running. After the initial")
-    assert "for best progress towards a repair: 50%" in words
+    assert "the chance of a repair in the 10 generations left (about 40 variants) is" in words
+    assert "for generations left: 10" in words
 
 
 @pytest.mark.parametrize(
@@ -193,15 +196,19 @@ def test_a_model_of_one_moment_is_shown_no_other(fixcast, own_model):
     assert direct["probability"] is not None
     assert piped == direct
 
-    table = fixcast("extract", "-", "--format", "csv", stdin=HOPELESS).out
-    row = fixcast("predict", "-", *options, stdin=table).row
+    run = fixcast("extract", "-", stdin=HOPELESS).row
+    del run["initial_features"]
+    row = fixcast("predict", "-", *options, stdin=json.dumps(run)).row
     assert row["probability"] is None
     assert "--at 0" in messages(row)
 
 
-def test_a_forecast_does_not_extrapolate_or_fill_in_unseen(fixcast):
-    ten, endless = (fixcast("predict", "-", stdin=make_log(generations=n)).row for n in (10, 10**5))
-    assert endless["probability"] == ten["probability"]
+def test_a_longer_search_is_worth_ever_less_and_an_unknown_one_is_said_to_be(fixcast):
+    ten, twenty, thirty = (
+        fixcast("predict", "-", stdin=make_log(generations=n)).row["probability"]
+        for n in (10, 20, 30)
+    )
+    assert twenty - ten > thirty - twenty > 0
     row = fixcast("predict", "-", stdin=make_log().replace("--generations 10\n", "")).row
     assert "stand in for the unknown log_generations_left" in messages(row)
 
@@ -215,7 +222,7 @@ def test_a_damaged_stop_rule(fixcast, tmp_path):
 
 def test_a_table_that_lacks_columns_is_refused_by_name(fixcast):
     result = fixcast("predict", "-", stdin="id,IP1,best_gain\na,5,0\n", status=2)
-    assert "lacks these features: log_tests_left, neutral_share" in result.err
+    assert "lacks these features: log_generations_done, log_" in result.err
 
 
 @pytest.mark.parametrize(

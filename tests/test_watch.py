@@ -82,7 +82,9 @@ def test_a_growing_log_agrees_with_predict_at_every_step(fixcast, watch, tmp_pat
         chances.append(replayed["probability"])
         assert {name: row[name] for name in replayed} == replayed | {"id": "repair.debug.1"}
         assert (row["history"], row["best_fitness"]) == (chances, [4, 8, 8][generation])
-        assert row["trend"] == [None, "rising", "falling"][generation]
+        step = chances[-1] / chances[-2] if generation else 1
+        trend = "rising" if step > 1.1 else "falling" if step < 1 / 1.1 else "steady"
+        assert row["trend"] == (trend if generation else None)
     append(log, whole[written:])
     assert next_row(process)["verdict"] == "repaired"
     assert process.wait(PATIENCE) == 0

@@ -41,6 +41,8 @@ static bool take_stop(FcOptions *options, G_GNUC_UNUSED const char *value)
 static const FcOption rows[] = {
     {"model", 0, "MODEL", take_model, "A file from `fixcast train` (default: the built-in model)",
      "a file"},
+    {"model:rival", 0, "MODEL", take_model,
+     "Score this saved model too (default: the built-in model)", "a file"},
     {"max-loss", 0, "SHARE", take_max_loss,
      "The share of coming repairs that hand-over may cost (default 0.04)",
      "a share below 1, such as 0.04 or 4%"},

@@ -32,7 +32,9 @@ static void show_place(GString *out, const cJSON *place, int width)
     append_place(text, place, "file", "line");
     g_string_append_printf(text, " in %s: ", fc_json_text(place, "function"));
     if (fc_json_text(place, "donor_function")) {
-        g_string_append(text, kind == 'a' ? "add after it a copy of " : "replace it with ");
+        g_string_append(text, kind == 'a'   ? "add after it a copy of "
+                              : kind == 's' ? "swap it with "
+                                            : "replace it with ");
         append_place(text, place, "donor_file", "donor_line");
     } else {
         g_string_append(text, kind == 'd' ? "delete it" : "change an expression");

@@ -7,7 +7,7 @@
 #include <math.h>
 
 typedef struct {
-    double n, better, neutral, zero;
+    double n, better, neutral, zero, at_best;
 } Tally;
 
 struct FcSearch {
@@ -20,6 +20,7 @@ struct FcSearch {
     int generation; /* the last one taken in */
     int last_gain;
     double best;
+    double most_fixed;  /* failing tests that one variant passed */
     GHashTable *levels; /* of pointers into the log's fitness */
     int n_improving_levels;
 };
@@ -80,17 +81,22 @@ static void take_next_generation(FcSearch *search)
 
     for (size_t i = start, end = fc_log_count_variants(log, generation); i < end; i++) {
         double *fitness = fitness_at(log, i);
-        if (g_hash_table_add(search->levels, fitness))
+        if (g_hash_table_add(search->levels, fitness)) {
             search->n_improving_levels += *fitness > search->scale.original;
+            search->most_fixed =
+                fmax(search->most_fixed, fc_fitness_fixed_tests(&search->scale, *fitness));
+        }
         if (*fitness > search->best) {
             search->best = *fitness;
             search->last_gain = generation;
+            tally.at_best = 0;
         }
         if (fc_log_is_original(log, i))
             continue;
         tally.n++;
         tally.better += *fitness > search->scale.original;
         tally.neutral += *fitness == search->scale.original;
+        tally.at_best += *fitness == search->best && *fitness > search->scale.original;
         tally.zero += *fitness == 0;
     }
     search->recent = tally;
@@ -118,7 +124,7 @@ void fc_search_describe(FcSearch *search, int generation, double features[FC_N_F
         take_next_generation(search);
 
     double gain = fc_fitness_gain(&search->scale, search->best);
-    double failing = fc_settings_number(search->log->settings, "--neg-tests", NAN);
+    double failing = search->scale.n_failing;
     Tally initial = search->initial, recent = search->recent;
 
     features[FC_BEST_GAIN] = gain;
@@ -138,4 +144,8 @@ void fc_search_describe(FcSearch *search, int generation, double features[FC_N_F
     features[FC_LOG_GENERATIONS_STALLED] = log1p(generation - search->last_gain);
     features[FC_DISTINCT_EDIT_SHARE] = search->n_distinct / initial.n;
     features[FC_LOG_IMPROVING_SITES] = log1p(search->n_improving_sites);
+
+    features[FC_LOG_FEWEST_FAILING] = log1p(failing - search->most_fixed);
+    features[FC_LOG_RECENT_NEUTRAL] = log1p(20 * recent.neutral / recent.n);
+    features[FC_AT_BEST_SHARE] = recent.at_best / recent.n;
 }

@@ -1,4 +1,5 @@
-/* The `search` features: what the fitness values and edits say after some generation. */
+/* The `search` and `outlook` features: what the fitness values and edits say after some generation.
+ */
 #pragma once
 
 #include "corpus/features.h"

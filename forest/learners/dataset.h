@@ -25,6 +25,12 @@ typedef struct {
     double first_generation, last_generation; /* NaN if the table does not say */
 } FcMeaning;
 
+/* As the rows of `batch --at all` do. */
+static inline bool fc_follows_trials(const FcMeaning *meaning)
+{
+    return meaning->is_by_trial && meaning->first_generation < meaning->last_generation;
+}
+
 typedef struct {
     const FcTable *table;
     const FcColumn *labels;

@@ -1,12 +1,13 @@
 #include "forest/learners/learner.h"
 
 static const FcLearner *const learners[] = {
-    &fc_forest_learner, &fc_j48_learner,   &fc_cart_learner, &fc_logistic_learner,
-    &fc_svm_learner,    &fc_kstar_learner, &fc_bayes_learner};
+    &fc_forest_learner,   &fc_j48_learner,    &fc_cart_learner,
+    &fc_logistic_learner, &fc_svm_learner,    &fc_kstar_learner,
+    &fc_bayes_learner,    &fc_hazard_learner, &fc_hazard_linear_learner};
 
-const FcLearner *fc_usual_learner(G_GNUC_UNUSED const FcDataset *dataset)
+const FcLearner *fc_usual_learner(const FcDataset *dataset)
 {
-    return &fc_forest_learner;
+    return fc_follows_trials(&dataset->meaning) ? &fc_hazard_learner : &fc_forest_learner;
 }
 
 const FcLearner *fc_learner_named(const char *name, GError **error)

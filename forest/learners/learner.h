@@ -41,7 +41,7 @@ struct FcLearner {
 };
 
 extern const FcLearner fc_forest_learner, fc_j48_learner, fc_cart_learner, fc_logistic_learner,
-    fc_svm_learner, fc_kstar_learner, fc_bayes_learner;
+    fc_svm_learner, fc_kstar_learner, fc_bayes_learner, fc_hazard_learner, fc_hazard_linear_learner;
 
 static inline double fc_chance_of(double log_odds)
 {

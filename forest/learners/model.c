@@ -71,6 +71,7 @@ void fc_model_free(FcModel *model)
     g_free(model->options);
     fc_scaler_clear(&model->scaler);
     g_free(model->stop_rule);
+    cJSON_Delete(model->ranges);
     g_free(model);
 }
 

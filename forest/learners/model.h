@@ -28,6 +28,7 @@ typedef struct {
     FcMeaning meaning;
     size_t n_rows, n_positive; /* that it was fitted on */
     FcStopRule *stop_rule;     /* or NULL */
+    cJSON *ranges;             /* of its training rows, as [least, greatest] by feature; or NULL */
 } FcModel;
 
 /* Selection may leave the model fewer features than the dataset has. */

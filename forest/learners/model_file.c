@@ -29,6 +29,8 @@ static cJSON *to_json(const FcModel *model)
         fc_json_add_numbers(scaling, "offsets", model->scaler.offsets, n_features);
         fc_json_add_numbers(scaling, "factors", model->scaler.factors, n_features);
     }
+    if (model->ranges)
+        cJSON_AddItemToObject(json, "ranges", cJSON_Duplicate(model->ranges, true));
     if (model->stop_rule) {
         cJSON *rule = cJSON_AddObjectToObject(json, "stop_rule");
         fc_json_add_exact(rule, "independence", model->stop_rule->independence);
@@ -127,6 +129,8 @@ static const char *read_members(FcModel *model, const cJSON *json)
         return "medians";
     if (!read_scaler(&model->scaler, fc_json_member(json, "scaling"), n_features))
         return "scaling";
+    if (cJSON_IsObject(fc_json_member(json, "ranges")))
+        model->ranges = cJSON_Duplicate(fc_json_member(json, "ranges"), true);
     if (rule) {
         model->stop_rule = g_new(FcStopRule, 1);
         if (!read_stop_rule(model->stop_rule, rule))

@@ -76,7 +76,8 @@ char *fc_recipe_options(const FcRecipe *recipe)
     const char *separator = " --set ";
 
     g_string_printf(text, "--learner %s", recipe->learner->name);
-    if (recipe->n_trees && recipe->learner == &fc_forest_learner)
+    if (recipe->n_trees &&
+        (recipe->learner == &fc_forest_learner || recipe->learner == &fc_hazard_learner))
         g_string_append_printf(text, " --trees %u", recipe->n_trees);
     if (recipe->kernel && recipe->learner == &fc_svm_learner)
         g_string_append_printf(text, " --kernel %s", fc_kernel_names[recipe->kernel]);

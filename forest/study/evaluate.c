@@ -4,6 +4,7 @@
 #include "corpus/number.h"
 #include "forest/learners/scores.h"
 #include "forest/learners/walk.h"
+#include "forest/study/replay.h"
 
 typedef struct {
     const FcDataset *dataset;
@@ -151,6 +152,12 @@ static double shorten(double probability)
     return rounded > 0 && rounded < 1 ? rounded : probability;
 }
 
+static bool replays(const Bench *bench)
+{
+    return isnan(bench->evaluation->generation) && bench->walk.n == 0 &&
+           fc_can_replay(bench->dataset);
+}
+
 static bool score_learner(const Bench *bench, const FcLearner *learner, FcSink forecasts,
                           FcProgress progress, GError **error)
 {
@@ -170,7 +177,28 @@ static bool score_learner(const Bench *bench, const FcLearner *learner, FcSink f
         report_forecasts(bench, learner->name, probabilities, forecasts);
     score_values(bench, probabilities, 0.5, scores);
     report(bench, learner->name, false, scores);
+    if (replays(bench))
+        fc_replay_forecasts(bench->dataset, learner->name, probabilities, NULL, bench->sink);
     return true;
+}
+
+static void score_rival(const Bench *bench, const FcModel *model, const char *name)
+{
+    const FcDataset *dataset = bench->dataset;
+    g_autoptr(GPtrArray) columns =
+        fc_bind_columns(dataset->table, (const char *const *)model->features, "", NULL);
+    double scores[FC_N_SCORES];
+
+    if (!columns || model->meaning.is_by_trial != dataset->meaning.is_by_trial)
+        return;
+    g_auto(FcMatrix) rows = fc_matrix_of(columns, dataset->view, model->medians);
+    g_autofree double *probabilities = g_new(double, dataset->view.n);
+
+    fc_model_predict(model, &rows, probabilities);
+    score_values(bench, probabilities, 0.5, scores);
+    report(bench, name, true, scores);
+    if (replays(bench))
+        fc_replay_forecasts(dataset, name, probabilities, model->stop_rule, bench->sink);
 }
 
 /* The paper's two: leave every bug to GenProg, or toss a coin. Both rank nothing, and the coin's
@@ -282,5 +310,9 @@ bool fc_evaluate(const FcDataset *dataset, const FcEvaluation *evaluation, FcSin
     }
     if (gains)
         score_best_fitness(&bench, gains);
+    if (evaluation->rival)
+        score_rival(&bench, evaluation->rival, evaluation->rival_name);
+    if (replays(&bench))
+        fc_replay_simple_rules(dataset, scores);
     return true;
 }

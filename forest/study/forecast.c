@@ -2,6 +2,7 @@
 
 #include "corpus/features.h"
 #include "corpus/number.h"
+#include "forest/study/familiar.h"
 #include "forest/study/reasons.h"
 #include "forest/study/stop_rule.h"
 
@@ -14,7 +15,10 @@ typedef struct {
     const FcColumn *ids, *bugs, *statuses, *generations, *searches, *signatures, *early_repairs;
     GPtrArray *initial_columns; /* the same features at generation 0; NULL if the table lacks any */
     double only_moment;         /* the one generation that the model can judge; NaN if it can any */
+    FcColumn unknown;           /* stands for a feature that the table may lack */
     FcPace pace;
+    FcRanges *ranges;
+    double cutoff; /* a search whose probability is below this is handed over */
     FcMatrix matrix;
     double *probabilities; /* NaN where a row allows none */
 } Forecasts;
@@ -23,6 +27,8 @@ static void clear_forecasts(Forecasts *forecasts)
 {
     g_clear_pointer(&forecasts->columns, g_ptr_array_unref);
     g_clear_pointer(&forecasts->initial_columns, g_ptr_array_unref);
+    g_array_unref(forecasts->ranges);
+    g_free(forecasts->unknown.numbers);
     fc_matrix_clear(&forecasts->matrix);
     g_free(forecasts->probabilities);
 }
@@ -52,12 +58,39 @@ static bool is_too_early(const Forecasts *forecasts, size_t row)
 static double find_only_moment(const FcModel *model)
 {
     bool is_one = model->meaning.first_generation == model->meaning.last_generation;
-    return is_one && fc_model_uses(model, "search") ? model->meaning.first_generation : NAN;
+    return is_one && (fc_model_uses(model, "search") || fc_model_uses(model, "outlook"))
+               ? model->meaning.first_generation
+               : NAN;
 }
 
 static bool is_other_moment(const Forecasts *forecasts, size_t row)
 {
     return islessgreater(fc_column_number(forecasts->generations, row), forecasts->only_moment);
+}
+
+/* The tables of release 0.1 have no `outlook` set, which then counts as unknown. */
+static bool bind_columns(Forecasts *forecasts, GError **error)
+{
+    const FcTable *table = forecasts->table;
+    char **names = forecasts->forecaster->model->features;
+    g_autoptr(GPtrArray) needed = g_ptr_array_new();
+
+    forecasts->unknown = (FcColumn){(char *)"", true, g_new(double, table->n_rows), NULL};
+    for (size_t row = 0; row < table->n_rows; row++)
+        forecasts->unknown.numbers[row] = NAN;
+    forecasts->columns = g_ptr_array_new();
+    for (; *names; names++) {
+        const FcFeature *feature = fc_feature_named(*names);
+        const FcColumn *column = fc_table_feature(table, *names);
+        g_ptr_array_add(forecasts->columns, column ? (void *)column : &forecasts->unknown);
+        if (!feature || !g_str_equal(feature->set, "outlook"))
+            g_ptr_array_add(needed, *names);
+    }
+    g_ptr_array_add(needed, NULL);
+    g_autoptr(GPtrArray) found =
+        fc_bind_columns(table, (const char *const *)needed->pdata,
+                        "The model needs them. `fixcast extract RUN` gives a run's.", error);
+    return found;
 }
 
 static GPtrArray *bind_initial_columns(const Forecasts *forecasts)
@@ -68,7 +101,7 @@ static GPtrArray *bind_initial_columns(const Forecasts *forecasts)
         const FcColumn *column = forecasts->columns->pdata[i];
         const FcFeature *feature = fc_feature_named(column->name);
         g_autofree char *name = g_strconcat(FC_INITIAL_PREFIX, column->name, NULL);
-        if (feature && g_str_equal(feature->set, "search"))
+        if (feature && fc_feature_is_of_moment(feature))
             column = fc_table_field(forecasts->table, name);
         if (!column)
             return NULL;
@@ -112,15 +145,9 @@ static int position_of_horizon(const FcModel *model)
     return -1;
 }
 
-static bool follows_trials(const FcModel *model)
-{
-    return model->meaning.is_by_trial &&
-           model->meaning.first_generation < model->meaning.last_generation;
-}
-
 bool fc_model_knows_horizons(const FcModel *model)
 {
-    return follows_trials(model) && position_of_horizon(model) >= 0;
+    return fc_follows_trials(&model->meaning) && position_of_horizon(model) >= 0;
 }
 
 /* The time limit says nothing of a run that has ended. */
@@ -172,19 +199,11 @@ static void predict_all(Forecasts *forecasts)
     }
 }
 
-/* A search whose probability is below this is handed over. */
-static double cutoff_for(const Forecasts *forecasts, double generations_left)
-{
-    const FcStopRule *rule = forecasts->forecaster->model->stop_rule;
-    return rule ? fc_stop_rule_cutoff(rule, forecasts->forecaster->max_loss, generations_left)
-                : 0.5;
-}
-
-static const char *advise(double probability, double cutoff)
+static const char *advise(const Forecasts *forecasts, double probability)
 {
     if (isnan(probability))
         return NULL;
-    return probability < cutoff || probability == 0 ? "hand-over" : "delegate";
+    return fc_is_hopeless(probability, forecasts->cutoff) ? "hand-over" : "delegate";
 }
 
 static const char *verdict_of(const Forecasts *forecasts, size_t row)
@@ -193,8 +212,7 @@ static const char *verdict_of(const Forecasts *forecasts, size_t row)
         return fc_status_name(status_of(forecasts, row));
     if (is_too_early(forecasts, row) && has_population(forecasts, row))
         return "wait";
-    return advise(forecasts->probabilities[row],
-                  cutoff_for(forecasts, horizon_of(forecasts, row).generations));
+    return advise(forecasts, forecasts->probabilities[row]);
 }
 
 typedef struct {
@@ -206,6 +224,7 @@ typedef struct {
     size_t n_seeds;
     double early_repair; /* 1, 0 or NaN */
     FcHorizon horizon;
+    const char *unfamiliar;
 } Forecast;
 
 static char *describe_horizon(const FcMeaning *meaning, FcHorizon horizon)
@@ -240,9 +259,9 @@ static FcRecord *to_record(const Forecasts *forecasts, const Forecast *forecast)
                           isnan(forecast->early_repair)
                               ? cJSON_CreateNull()
                               : cJSON_CreateBool(forecast->early_repair == 1));
-    fc_json_add_number(record->fields, "cutoff",
-                       cutoff_for(forecasts, forecast->horizon.generations));
+    fc_json_add_number(record->fields, "cutoff", forecasts->cutoff);
     fc_json_add_number(record->fields, "max_loss", forecasts->forecaster->max_loss);
+    fc_json_add_text(record->fields, "unfamiliar", forecast->unfamiliar);
     fc_json_add_text(record->fields, "scope", forecast->scope);
     fc_json_add_number(record->fields, "seeds", (double)forecast->n_seeds);
     return record;
@@ -276,7 +295,10 @@ static void diagnose_row(const Forecasts *forecasts, size_t row, FcDiagnostics *
                     "Extract it with --at %g, or give `predict` the run itself.",
                     fc_column_number(forecasts->generations, row), trained, trained);
     else if (!is_too_early(forecasts, row))
-        fc_diagnose(diagnostics, file, line, "none of the model's features is known\n" SEE_EXTRACT);
+        fc_diagnose(diagnostics, file, line, "none of the model's features is known\n%s",
+                    line > 0 ? "Give a row from a log with a whole initial population, or a model "
+                               "of the features that this one has."
+                             : SEE_EXTRACT);
     else if (trained > 0)
         fc_diagnose(
             diagnostics, file, line,
@@ -290,6 +312,10 @@ static FcRecord *forecast_row(const Forecasts *forecasts, size_t row)
     double probability = forecasts->probabilities[row];
     FcStatus status = status_of(forecasts, row);
     const GPtrArray *columns = columns_for(forecasts, row);
+    g_autofree char *unfamiliar =
+        probability > 0
+            ? fc_describe_unfamiliar(forecasts->ranges, row, columns != forecasts->columns)
+            : NULL;
     Forecast forecast = {
         .id = fc_column_text(forecasts->ids, row),
         .scope = "run",
@@ -300,12 +326,11 @@ static FcRecord *forecast_row(const Forecasts *forecasts, size_t row)
         .early_repair = fc_column_number(forecasts->early_repairs, row),
         .probability = probability,
         .verdict = verdict_of(forecasts, row),
+        .first_verdict = status != FC_INCOMPLETE ? advise(forecasts, probability) : NULL,
         .n_seeds = 1,
+        .unfamiliar = unfamiliar,
         .horizon = horizon_of(forecasts, row),
     };
-    if (status != FC_INCOMPLETE)
-        forecast.first_verdict =
-            advise(probability, cutoff_for(forecasts, forecast.horizon.generations));
     FcRecord *record = to_record(forecasts, &forecast);
 
     diagnose_row(forecasts, row, record->diagnostics);
@@ -346,7 +371,7 @@ static const char *combine_verdicts(const Forecasts *forecasts, size_t first, si
     const char *verdict = NULL;
 
     if (!forecasts->forecaster->model->meaning.is_by_trial && !isnan(probability))
-        return advise(probability, cutoff_for(forecasts, NAN));
+        return advise(forecasts, probability);
     for (size_t row = first; row < end; row++) {
         const char *own =
             status_of(forecasts, row) == FC_INCOMPLETE ? verdict_of(forecasts, row) : NULL;
@@ -407,14 +432,14 @@ bool fc_is_run_forecast(const FcRecord *forecast)
 
 bool fc_forecast(const FcForecaster *forecaster, const FcTable *table, FcSink sink, GError **error)
 {
+    const FcStopRule *rule = forecaster->model->stop_rule;
     g_auto(Forecasts) forecasts = {
         .forecaster = forecaster,
         .table = table,
-        .columns =
-            fc_bind_columns(table, (const char *const *)forecaster->model->features,
-                            "The model needs them. `fixcast extract RUN` gives a run's.", error),
         .only_moment = find_only_moment(forecaster->model),
-        .pace = follows_trials(forecaster->model) ? fc_pace_of(table) : (FcPace){0},
+        .pace = fc_follows_trials(&forecaster->model->meaning) ? fc_pace_of(table) : (FcPace){0},
+        .ranges = fc_bind_ranges(forecaster->model, table),
+        .cutoff = rule ? fc_stop_rule_cutoff(rule, forecaster->max_loss) : 0.5,
         .ids = fc_table_field(table, "id"),
         .bugs = fc_table_field(table, "bug"),
         .statuses = fc_table_field(table, "status"),
@@ -423,7 +448,7 @@ bool fc_forecast(const FcForecaster *forecaster, const FcTable *table, FcSink si
         .signatures = fc_table_field(table, "signature"),
         .early_repairs = fc_table_field(table, "early_repair"),
     };
-    if (!forecasts.columns || !check_counting(&forecasts, error))
+    if (!bind_columns(&forecasts, error) || !check_counting(&forecasts, error))
         return false;
     if (forecasts.only_moment == 0)
         forecasts.initial_columns = bind_initial_columns(&forecasts);

@@ -8,20 +8,25 @@ typedef struct {
     double value, effect;
 } Reason;
 
-static char *put_in_words(const Reason *reason)
+const char *fc_name_in_words(const char *name)
 {
-    const FcFeature *feature = fc_feature_named(reason->name);
-    const char *words = feature ? feature->words : reason->name;
+    const FcFeature *feature = fc_feature_named(name);
+    return feature ? feature->words : name;
+}
+
+char *fc_value_in_words(const char *name, double value)
+{
+    const FcFeature *feature = fc_feature_named(name);
 
     switch (feature ? feature->scale : FC_SCALE_NUMBER) {
     case FC_SCALE_SHARE:
-        return g_strdup_printf("%s: %.0f%%", words, 100 * reason->value);
+        return g_strdup_printf("%.0f%%", 100 * value);
     case FC_SCALE_LOG_COUNT:
-        return g_strdup_printf("%s: %g", words, round(10 * expm1(reason->value)) / 10);
+        return g_strdup_printf("%g", round(10 * expm1(value)) / 10);
     case FC_SCALE_FLAG:
-        return g_strdup_printf("%s: %s", words, reason->value > 0 ? "yes" : "no");
+        return g_strdup(value > 0 ? "yes" : "no");
     default:
-        return g_strdup_printf("%s: %g", words, reason->value);
+        return g_strdup_printf("%g", value);
     }
 }
 
@@ -50,7 +55,8 @@ cJSON *fc_reasons(const FcModel *model, const GPtrArray *columns, size_t row, co
 
     for (size_t i = 0; i < reasons->len; i++) {
         const Reason *reason = &g_array_index(reasons, Reason, i);
-        g_autofree char *text = put_in_words(reason);
+        g_autofree char *value = fc_value_in_words(reason->name, reason->value);
+        g_autofree char *text = g_strdup_printf("%s: %s", fc_name_in_words(reason->name), value);
         cJSON *item = fc_json_push_object(list);
         fc_json_add_text(item, "feature", reason->name);
         fc_json_add_number(item, "value", reason->value);

@@ -7,3 +7,7 @@
  * row as the learner saw it. Features that are unknown in the table, or did nothing, are left out.
  */
 cJSON *fc_reasons(const FcModel *model, const GPtrArray *columns, size_t row, const float *values);
+
+/* What an explanation calls a feature, and how it gives a value of it. */
+const char *fc_name_in_words(const char *name);
+char *fc_value_in_words(const char *name, double value);

@@ -2,9 +2,11 @@
 
 #include "corpus/number.h"
 #include "forest/learners/folds.h"
+#include "forest/learners/weights.h"
 
-double fc_stop_rule_cutoff(const FcStopRule *rule, double max_loss,
-                           G_GNUC_UNUSED double generations_left)
+enum { MIN_PROGRAMS = 3, MAX_FOLDS = 10 };
+
+double fc_stop_rule_cutoff(const FcStopRule *rule, double max_loss)
 {
     return rule->cutoffs[(int)(max_loss * (FC_N_CUTOFFS - 1) + 1e-9)];
 }
@@ -14,27 +16,41 @@ double fc_chance_of_any(double independence, double n_seeds, double log_misses, 
     return fmax(best, -expm1(log_misses * pow(n_seeds, independence - 1)));
 }
 
+typedef struct {
+    double lowest, weight;
+} Repair;
+
+static int by_lowest(const void *first, const void *second)
+{
+    return fc_number_compare(&((const Repair *)first)->lowest, &((const Repair *)second)->lowest);
+}
+
 /* A repair is lost if any forecast on the way to it falls below the cutoff. So the cutoffs are the
  * percentiles of each repaired trial's lowest forecast. */
-static void find_cutoffs(FcStopRule *rule, const FcDataset *dataset, const double *probabilities)
+void fc_stop_rule_find_cutoffs(FcStopRule *rule, const FcDataset *dataset,
+                               const double *probabilities, const double *weights)
 {
     g_auto(FcPartition) trials = fc_partition_by(dataset, "id");
-    g_autofree double *lowest = g_new(double, trials.n_parts);
-    size_t n_repaired = 0;
+    g_autofree Repair *repairs = g_new(Repair, trials.n_parts);
+    double total = 0, lost = 0;
 
     for (size_t i = 0; i < trials.n_parts; i++)
-        lowest[i] = INFINITY;
+        repairs[i] = (Repair){INFINITY, 0};
     for (size_t i = 0; i < dataset->view.n; i++) {
-        double *own = &lowest[trials.part_of[i]];
-        if (fc_dataset_label(dataset, dataset->view.rows[i])) {
-            n_repaired += isinf(*own) != 0;
-            *own = fmin(*own, probabilities[i]);
-        }
+        Repair *own = &repairs[trials.part_of[i]];
+        if (fc_dataset_label(dataset, dataset->view.rows[i]))
+            *own = (Repair){fmin(own->lowest, probabilities[i]), weights ? weights[i] : 1};
     }
-    qsort(lowest, trials.n_parts, sizeof *lowest, fc_number_compare);
-    for (size_t percent = 0; percent < FC_N_CUTOFFS; percent++)
-        rule->cutoffs[percent] =
-            fc_number_round(lowest[MIN(n_repaired * percent / 100, n_repaired - 1)]);
+    qsort(repairs, trials.n_parts, sizeof *repairs, by_lowest);
+    for (size_t i = 0; i < trials.n_parts; i++)
+        total += repairs[i].weight;
+
+    for (size_t percent = 0, i = 0; percent < FC_N_CUTOFFS; percent++) {
+        while (i + 1 < trials.n_parts && repairs[i + 1].weight > 0 &&
+               100 * (lost + repairs[i].weight) <= total * (double)percent)
+            lost += repairs[i++].weight;
+        rule->cutoffs[percent] = fc_number_round(repairs[i].lowest);
+    }
 }
 
 typedef struct {
@@ -78,26 +94,41 @@ static void find_independence(FcStopRule *rule, const FcDataset *dataset,
             rule->independence = step / 20.0;
 }
 
+/* Trees serve the programs that they know, so they are tried on new bugs of those. A linear model
+ * is for new programs, and is tried on them if there are a few. */
+static bool hold_out_programs(const FcDataset *dataset, const FcRecipe *recipe, FcPartition *folds)
+{
+    if (recipe->learner == &fc_hazard_learner ||
+        !fc_make_folds(dataset, FC_FOLDS_PROGRAM, recipe->seed, folds, NULL) ||
+        folds->n_parts < MIN_PROGRAMS) {
+        fc_partition_clear(folds);
+        return false;
+    }
+    for (size_t i = 0; i < dataset->view.n; i++)
+        folds->part_of[i] %= MAX_FOLDS;
+    folds->n_parts = MIN(folds->n_parts, MAX_FOLDS);
+    return true;
+}
+
 bool fc_stop_rule_fit(FcModel *model, const FcDataset *dataset, const FcRecipe *recipe,
                       FcProgress progress, GError **error)
 {
     g_auto(FcPartition) folds = {0};
+    g_autofree double *weights = NULL;
 
     if (!model->learner->is_calibrated || !dataset->meaning.is_by_trial)
         return true;
-    if (!fc_make_folds(dataset, FC_FOLDS_PROGRAM, recipe->seed, &folds, NULL) ||
-        folds.n_parts < 3) {
-        fc_partition_clear(&folds);
-        if (!fc_make_folds(dataset, FC_FOLDS_GROUPED, recipe->seed, &folds, NULL) &&
-            !fc_make_folds(dataset, FC_FOLDS_STRATIFIED, recipe->seed, &folds, error))
-            return false;
-    }
+    if (hold_out_programs(dataset, recipe, &folds))
+        weights = fc_weigh_programs(dataset);
+    else if (!fc_make_folds(dataset, FC_FOLDS_GROUPED, recipe->seed, &folds, NULL) &&
+             !fc_make_folds(dataset, FC_FOLDS_STRATIFIED, recipe->seed, &folds, error))
+        return false;
     g_autofree double *probabilities = fc_cross_validate(dataset, &folds, recipe, progress, error);
     if (!probabilities)
         return false;
 
     model->stop_rule = g_new(FcStopRule, 1);
-    find_cutoffs(model->stop_rule, dataset, probabilities);
+    fc_stop_rule_find_cutoffs(model->stop_rule, dataset, probabilities, weights);
     /* Held-out forecasts are off by their program's own rate, which the exponent would absorb. */
     g_autoptr(GPtrArray) columns =
         fc_bind_columns(dataset->table, (const char *const *)model->features, "", NULL);
