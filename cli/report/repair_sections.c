@@ -119,13 +119,10 @@ static void write_baselines(FcPage *page)
         page, "<p>On %s folds the model’s F differs by %s (%s) from that of delegating every bug.",
         fc_page_about(page, "folds"), FC_CHANGE(model, "f1_gain"), FC_INTERVAL(model, "f1_gain"));
     if (fc_json_number(best, "auc") > 0.5)
-        fc_page_add(page,
-                    " The baseline that ranks best is “%s”, with AUC %s. The model’s interval, %s, "
-                    "%s above that.",
-                    fc_learner_words(fc_json_text(best, "learner")), FC_SCORE(best, "auc"),
-                    FC_INTERVAL(model, "auc"),
-                    fc_is_above(model, "auc", fc_json_number(best, "auc")) ? "lies"
-                                                                           : "does not lie");
+        fc_page_add(
+            page, " The baseline that ranks best is “%s”, with AUC %s beside the model’s %s (%s).",
+            fc_learner_words(fc_json_text(best, "learner")), FC_SCORE(best, "auc"),
+            FC_SCORE(model, "auc"), FC_INTERVAL(model, "auc"));
     fc_page_add(page, "</p>\n");
 
     g_ptr_array_insert(scores, 0, (void *)model);
