@@ -312,6 +312,7 @@ def wilcoxon_p(differences):
     )
 
 
+@pytest.mark.filterwarnings("ignore:Precision loss")  # a baseline may score the same everywhere
 @pytest.mark.parametrize(("n_projects", "n_releases"), [(1, 12), (2, 40), (9, 4)])
 def test_statistics_agree_with_scipy(study, n_projects, n_releases):
     result = study("defects", history(n_projects, n_releases, 10), "--test-releases", "all")
