@@ -186,12 +186,11 @@ def test_order_handlers_and_keywords(fixcast, tmp_path):
     site = play(say("a"), rescued, say("f", when="x"), say("g", notify=["i"]), handlers=handlers)
     graph = graph_of(fixcast, tmp_path, {"site.yml": site})
 
-    assert ["".join(pair) for pair in graph.pairs("Order")] == (
-        "ab bc bd cd ce de ee ef eg fg gh gi hi".split()
-    )
+    assert " ".join(map("".join, graph.pairs("Order"))) == "ab bc bd cd ce de ee ef eg fg gh gi hi"
     assert graph.pairs("Notifies") == [("c", "h"), ("g", "i")]
     assert [graph.keywords(name)["become"]["value"] for name in "bde"] == [True, True, False]
-    assert graph.names_behind("e") == {"out"} and "until" in graph.keywords("e")
+    assert graph.names_behind("e") == {"out"}
+    assert "until" in graph.keywords("e")
 
 
 def test_roles_and_collections(fixcast, tmp_path):
@@ -233,7 +232,7 @@ def test_roles_and_collections(fixcast, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "include, reached",
+    ("include", "reached"),
     [
         ({"include_tasks": "os-{{ ansible_facts['os_family'] | lower }}.yml"}, "os-debian os-suse"),
         ({"include_tasks": "os-{{ unknown }}.yml"}, "os-debian os-other os-suse"),
@@ -242,12 +241,15 @@ def test_roles_and_collections(fixcast, tmp_path):
         ({"include_tasks": "{{ 'a' if x else 'b' }}.yml"}, "a b"),
         ({"include_tasks": "{{ item }}", "with_fileglob": "os-*r.yml"}, "os-other"),
         ({"include_tasks": "{{ lookup('first_found', search) }}"}, "os-debian os-suse a"),
+        ({"include_tasks": "{{ q('first_found', ['{{ z }}-suse.yml', '{{ z }}']) }}"}, "os-suse"),
+        ({"include_tasks": "os-{% if x %}a{% else %}b{% endif %}r.yml"}, "os-other"),
         ({"include_tasks": "{{ unknown }}", "name": "placeholder"}, "placeholder"),
     ],
 )
 def test_computed_includes(fixcast, tmp_path, include, reached):
     search = {"files": ["os-{{ ansible_os_family | lower }}.yml", "a.yml", "b.yml"]}
-    files = {f"tasks/{name}.yml": [say(name)] for name in "a b os-debian os-other os-suse".split()}
+    names = ["a", "b", "os-debian", "os-other", "os-suse"]
+    files = {f"tasks/{name}.yml": [say(name)] for name in names}
     files |= {"tasks/main.yml": [include], "defaults/main.yml": {"kind": "other", "search": search}}
     graph = graph_of(fixcast, tmp_path, files)
     alone = [path for kind, path in graph.entry_points if kind == "tasks"]
@@ -322,7 +324,7 @@ def doubling(name, line, n=40):
 
 
 @pytest.mark.parametrize(
-    "text, words",
+    ("text", "words"),
     [
         ("a0: &a0 [x]\n" + doubling("a", "{this}: &{this} [*{last}, *{last}]\n"), "1,000,000"),
         ("a0: &a0 {k: x}\n" + doubling("a", "{this}: &{this} {{<<: [*{last}, *{last}]}}\n"), "1,0"),
@@ -371,8 +373,10 @@ def test_includes_that_never_end(fixcast, tmp_path):
     def said(prefix):
         return " ".join(messages(row) for name, row in rows.items() if name.startswith(prefix))
 
-    assert "limit on size" in said("bomb/") and "100 deep" in said("deep/")
-    assert "cycle" in said("a/") and "cycle" in said("b/") + said("c/")
+    assert "limit on size" in said("bomb/")
+    assert "100 deep" in said("deep/")
+    assert "cycle" in said("a/")
+    assert "cycle" in said("b/") + said("c/")
     for name in ("bomb/tasks/main.yml", "bomb/tasks/40.yml", "deep/tasks/120.yml"):
         assert rows[name]["features"]["verticesCount"] >= 2
 

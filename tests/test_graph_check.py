@@ -94,7 +94,9 @@ def test_vaults_are_never_shown(fixcast, tmp_path):
 
     for format_name in ("json", "graphml", "dot"):
         result = fixcast("graph", tmp_path, "--format", format_name, "--detail", "all")
-        assert "tagged" in result.out and "313233" not in result.out and result.err == ""
+        assert "tagged" in result.out
+        assert "313233" not in result.out
+        assert result.err == ""
 
 
 def test_failures_keep_the_old_picture(fixcast, tmp_path, monkeypatch):

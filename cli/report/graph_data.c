@@ -114,11 +114,10 @@ void fc_append_xml(GString *out, const char *text)
 /* A whole number is already held as its digits. */
 static void append_value(GString *out, const cJSON *value)
 {
-    g_autoptr(GString) json = value->valuestring ? NULL : g_string_new(NULL);
+    g_autofree char *json = value->valuestring ? NULL : cJSON_PrintUnformatted(value);
+    const char *text = json ? json : value->valuestring;
 
-    if (json)
-        fc_json_append(json, value);
-    fc_append_xml(out, json ? json->str : value->valuestring);
+    fc_append_xml(out, text ? text : "");
 }
 
 static void append_graphml(Writer *writer, const cJSON *object)

@@ -169,6 +169,7 @@ static bool is_step(const FcNode *node)
 static void open_frame(Picture *picture, int number)
 {
     const FcNode *node = fc_graph_node(picture->graph, number);
+    const char *path = node->place.file->path;
     const FcNode *last =
         picture->last_step == FC_NIL ? NULL : fc_graph_node(picture->graph, picture->last_step);
     bool is_new =
@@ -178,7 +179,7 @@ static void open_frame(Picture *picture, int number)
     g_string_append_printf(picture->nodes, "subgraph cluster%d { ", picture->n_frames);
     if (is_new) {
         g_string_append(picture->nodes, "label=<");
-        fc_append_label(picture->nodes, node->place.file->path, 2);
+        fc_append_label(picture->nodes, path, 2);
         g_string_append(picture->nodes, ">; ");
     }
     /* No Order edge holds a set_fact in its place, nor a task whose neighbour is not in a slice. */

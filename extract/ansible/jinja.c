@@ -249,9 +249,8 @@ static FcJinja *parse_tag(FcJinjaParser *parser, Nesting *nesting, const char *t
 static FcJinja *parse_template(FcJinjaParser *parser)
 {
     FcJinja *root = fc_jinja_node(parser, FC_JINJA_OPERATOR, "~", NULL), **end = &root->first;
-    Nesting nesting;
+    Nesting nesting = {0};
 
-    nesting.n_open = 0;
     while (fc_span_length(parser->rest) > 0) {
         FcSpan text = {parser->rest.start, next_tag(parser->rest)};
         bool was_in_body = nesting.n_open > 0;

@@ -32,7 +32,7 @@ static void note_purity(FcJinjaParser *parser, const FcJinja *node)
 static char character_after_token(const FcJinjaParser *parser, size_t offset)
 {
     const char *next = parser->rest.start + strspn(parser->rest.start, " \t\r\n");
-    return *next ? next[offset] : *next;
+    return next[*next ? offset : 0];
 }
 
 /* arguments := "(" ((name "=" | "*" | "**")? expression ","?)* ")" */

@@ -34,7 +34,8 @@ static void add_mark(GPtrArray *out, char mark)
 
 static bool enter(Expander *expander, GPtrArray *out)
 {
-    if (expander->depth < MAX_DEPTH && expander->n_steps++ < MAX_STEPS) {
+    if (expander->depth < MAX_DEPTH && expander->n_steps++ < MAX_STEPS &&
+        !fc_graph_is_spent(expander->scope->graph)) {
         expander->depth++;
         return true;
     }
@@ -213,8 +214,10 @@ static void expand_node(Expander *expander, const FcJinja *node, const Keys *key
     if (!enter(expander, out))
         return;
     if (node->kind == FC_JINJA_STRING && fc_has_jinja(node->text)) {
-        g_auto(FcArena) arena = {0};
-        expand_node(expander, fc_template_parse(&arena, node->text)->root, keys, out);
+        /* The scope keeps the names that it is asked about, so they must last. */
+        FcGraph *graph = expander->scope->graph;
+        graph->work += FC_WORK_TO_ADD * strlen(node->text);
+        expand_node(expander, fc_template_parse(&graph->arena, node->text)->root, keys, out);
     } else if (node->kind == FC_JINJA_STRING || node->kind == FC_JINJA_CONSTANT) {
         g_ptr_array_add(out, g_strndup(node->text, strnlen(node->text, MAX_LENGTH)));
     } else if (node->kind == FC_JINJA_NAME) {

@@ -52,8 +52,10 @@ static bool find_fitting(FcGraph *graph, const char *folder, const char *pattern
         graph->work++;
         if (!fc_pattern_matches(name, path + strlen(place), &match.platform) ||
             !fc_ansible_may_read(path) ||
-            (match.is_guess && g_str_has_prefix(path + strlen(place), "main.")) ||
-            !(match.entry = fc_tree_find(tree, path)))
+            (match.is_guess && g_str_has_prefix(path + strlen(place), "main.")))
+            continue;
+        match.entry = fc_tree_find(tree, path);
+        if (!match.entry)
             continue;
         add_match(matches, seen, match);
         is_found = true;

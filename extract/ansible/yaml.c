@@ -270,7 +270,7 @@ static void fill_map(Loader *loader, FcYaml *map, const FcYaml **items, size_t n
 static void fill_collection(Loader *loader, FcYaml *node, size_t base)
 {
     size_t n_items = loader->stack->len - base;
-    const FcYaml **items = n_items > 0 ? (const FcYaml **)loader->stack->pdata + base : NULL;
+    const FcYaml **items = (const FcYaml **)loader->stack->pdata + base;
 
     if (node->type == FC_YAML_MAP) {
         fill_map(loader, node, items, n_items);
@@ -360,7 +360,7 @@ FcYamlFile fc_yaml_parse(FcArena *arena, FcSpan text, FcDiagnostics *diagnostics
 {
     g_autoptr(GArray) comments = g_array_new(false, false, sizeof(FcComment));
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) stack = g_ptr_array_new();
+    g_autoptr(GPtrArray) stack = g_ptr_array_sized_new(FEW_PAIRS);
     Loader loader = {arena,
                      text,
                      diagnostics,
