@@ -64,6 +64,8 @@ static bool read_hashes(const char *path, GPtrArray *hashes, GError **error)
 
     if (!text)
         return false;
+    if (!strchr(text->str, '\n'))
+        g_strdelimit(text->str, "\r", '\n');
     if (!read_list(path, fc_span_of(text), hashes, &cause)) {
         if (!fc_table_is_recognised(text->str, text->len) && !strcasestr(text->str, "commit")) {
             g_propagate_error(error, g_steal_pointer(&cause));

@@ -59,7 +59,8 @@ static bool rank_by_history(const FcContext *context, const FcMine *mine, const 
 
     g_autoptr(FcTable) table = fc_table_from_records(mine->program, rows);
     g_auto(FcRisk) risk = fc_risk_of(table, pool);
-    FcRiskReport report = {risk.files, .period = period, .backtest = &risk.backtest};
+    FcRiskReport report = {risk.files, .period = period, .backtest = &risk.backtest,
+                           .ranker = risk.ranker};
     if (!context->options->history.gives_backtest) {
         write_report(context, report, rows->pdata[0]);
         return true;

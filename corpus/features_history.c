@@ -56,6 +56,8 @@ const FcFeature fc_activity_features[FC_N_ACTIVITY_FEATURES] = {
                              "activity of the files that change with it",
                              "Mean, over its commits, of ln(1 + faded commits) of their other "
                              "files"},
+    [FC_IN_VARS] = {"in_vars", "activity", FC_SCALE_FLAG, "in a vars folder",
+                    "Whether the file lies under a folder named vars"},
     [FC_PAST_COMMITS] = {"past_commits", "tally", FC_SCALE_NUMBER, "commits",
                          "All commits that have touched the file"},
     [FC_PAST_FIXES] = {"past_fixes", "tally", FC_SCALE_NUMBER, "fixes",

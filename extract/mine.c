@@ -3,7 +3,7 @@
 #include "extract/ansible/rows.h"
 #include "extract/git/hunks.h"
 #include "extract/git/trees.h"
-#include "extract/source/code_lines.h"
+#include "extract/source/file.h"
 
 /* More is followed than gives rows, so that a file keeps its past when it moves into the project.
  */
@@ -11,13 +11,13 @@ static bool follows(const char *path, const void *data)
 {
     FcKind kind = *(const FcKind *)data;
 
-    return fc_is_written_in_c(path) ? kind != FC_KIND_ANSIBLE
-                                    : kind != FC_KIND_C && fc_ansible_may_read(path);
+    return fc_is_c_or_header(path) ? kind != FC_KIND_ANSIBLE
+                                   : kind != FC_KIND_C && fc_ansible_may_read(path);
 }
 
 static bool is_in_side_folder(const char *path)
 {
-    bool is_yaml = !fc_is_written_in_c(path);
+    bool is_yaml = !fc_is_c_or_header(path);
 
     for (FcSpan name = {path, strchr(path, '/')}; name.end;
          name = (FcSpan){name.end + 1, strchr(name.end + 1, '/')})
@@ -46,7 +46,7 @@ static bool cover(FcMine *mine, bool *is_wanted)
             is_in_side_folder(fc_mine_path(mine, i)))
             continue;
         has_files = mine->is_covered[i] = is_wanted[version->file] = true;
-        mine->has_c |= fc_is_written_in_c(version->path);
+        mine->has_c |= fc_is_c_or_header(version->path);
         if (version->commit != last_fix && fc_version_is_fix(history, version)) {
             last_fix = version->commit;
             mine->n_fixes++;

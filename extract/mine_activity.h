@@ -22,7 +22,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FcTimeline, fc_timeline_clear)
 double *fc_timeline_ages(const FcTimeline *timeline, guint32 now);
 
 typedef struct {
-    double values[FC_N_ACTIVITY_FEATURES]; /* all but the vocabulary */
+    double values[FC_N_ACTIVITY_FEATURES]; /* but for those of the file's own text and path */
 } FcActivity;
 
 /* For each file, by its number. `versions` holds those that have rows at `now`. */

@@ -6,6 +6,7 @@
 #include "extract/git/parallel.h"
 #include "extract/mine_activity.h"
 #include "extract/source/code_lines.h"
+#include "extract/source/file.h"
 
 #include <math.h>
 
@@ -60,7 +61,7 @@ static GArray *files_with_rows(const FcMine *mine, FcAnsible *ansible, guint32 c
     for (size_t i = 0; i < covered->len; i++) {
         guint32 version = g_array_index(covered, guint32, i);
         const char *path = mine->history->versions[version].path + strlen(mine->ansible_top);
-        if (fc_is_written_in_c(path)) {
+        if (fc_is_c_or_header(path)) {
             g_array_append_val(kept, version);
             continue;
         }
@@ -217,7 +218,7 @@ static void add_rows(GPtrArray *rows, const FcTimeline *timeline, const Period *
     for (size_t i = 0; i < period->versions->len; i++) {
         guint32 index = g_array_index(period->versions, guint32, i);
         const FcVersion *version = &mine->history->versions[index];
-        FcRecord *row = fc_record_new(fc_is_written_in_c(version->path) ? "file" : "ansible");
+        FcRecord *row = fc_record_new(fc_is_c_or_header(version->path) ? "file" : "ansible");
         double *values = activity[version->file].values;
 
         fc_json_add_text(row->fields, "program", mine->program);
@@ -227,6 +228,8 @@ static void add_rows(GPtrArray *rows, const FcTimeline *timeline, const Period *
         fc_json_add_number(row->fields, "label",
                            number == 0 ? NAN : (double)is_fixed[version->file]);
         fc_record_add_feature(row, "lines", version->n_lines);
+        values[FC_IN_VARS] =
+            g_str_has_prefix(version->path, "vars/") || strstr(version->path, "/vars/");
         values[FC_VOCABULARY] = log1p(n_words[index]);
         for (size_t k = 0; k < FC_N_ACTIVITY_FEATURES; k++)
             fc_record_add_feature(row, fc_activity_features[k].name, fc_number_round(values[k]));

@@ -101,6 +101,7 @@ def test_features_follow_their_definitions(fixcast, tmp_path):
             "log_lasting_work": math.log1p(math.log1p(3) * faded * shared + math.log1p(2)),
             "log_faded_fixes": math.log1p(1),
             "partner_activity": weight * math.log1p(shared / 2) / (weight + 0.3),
+            "in_vars": 0,
             "past_commits": 2,
             "past_fixes": 1,
             "recent_commits": 2,
@@ -153,7 +154,7 @@ def test_the_best_ranker_of_the_past_is_used_and_named(
     chances = [row["probability"] for row in result.rows]
     assert (result.rows[0]["ranked_by"], result.rows[0]["file"]) == (ranker, top)
     assert words in result.err
-    assert result.rows[0]["reasons"]
+    assert all(row["reasons"][0]["text"] in row["why"] for row in result.rows)
     assert [row["rank"] for row in result.rows] == list(range(1, 13))
     assert chances == sorted(chances, reverse=True)
     assert 0.5 < sum(chances) < 1.5
@@ -170,6 +171,12 @@ def test_with_no_fixes_there_is_a_rank_by_length_and_no_probability(fixcast, tmp
     assert [row["file"] for row in result.rows] == [f"{n}.c" for n in reversed(range(12))]
     assert {row["probability"] for row in result.rows} == {None}
     assert "--fixes" in result.err
+    assert "untested" in result.err
+
+
+def test_with_fixes_but_no_backtest_the_model_ranks(fixcast, tmp_path):
+    result = fixcast("risk", write_c_history(tmp_path, lambda _: ("Fix", 5)), "--period", "9000d")
+    assert (result.rows[0]["file"], result.rows[0]["ranked_by"]) == ("5.c", "model")
     assert "untested" in result.err
 
 

@@ -18,6 +18,7 @@ from typing import Any
 
 FIXCAST = os.environ.get("FIXCAST", str(Path(__file__).parent.parent / "build/fixcast"))
 FIX = re.compile(r"\b(bug|defect|error|fault|fix|flaw|hotfix|incorrect|issu|mistake)", re.I)
+CODE = ("*.[chi]", "*.yml", "*.yaml", "*_vars/*", "*/main", "*/main.json")
 DAYS = 180
 
 
@@ -45,13 +46,14 @@ def fixed_after(folder: str, start: str) -> set[str]:
 
     options = (
         "--no-merges",
+        "--full-history",
         "--topo-order",
         "--reverse",
         "-M",
         "--name-status",
         "--format=%x00%B%x00",
     )
-    parts = output(*git, *options, f"{start}..{end}").split("\0")
+    parts = output(*git, *options, f"{start}..{end}", "--", *CODE).split("\0")
     first_name: dict[str, str] = {}
     fixed = set()
     for message, changes in zip(parts[1::2], parts[2::2], strict=True):

@@ -17,14 +17,17 @@ static char *period_in_words(FcSpacing period)
                            n == 1 ? "" : "s");
 }
 
-static char *verdict_of(const FcBacktest *backtest)
+static char *verdict_of(const FcRiskReport *report)
 {
+    const FcBacktest *backtest = report->backtest;
+
     if (!backtest)
         return g_strdup("Ranked by your model. It may have learned from this history, so it is not "
                         "backtested here; `fixcast evaluate` tests it.");
     if (backtest->n_scored == 0)
-        return g_strdup("Ranked by file length, untested: a backtest needs an earlier period in "
-                        "which some files were fixed and some were not.");
+        return g_strdup_printf("Ranked by %s, untested here: a backtest needs an earlier period in "
+                               "which some files were fixed and some were not.",
+                               ranker_words[report->ranker]);
     const char *caution =
         backtest->means[backtest->best].auc < 0.6
             ? " Even so it was little better than chance, so give it little weight."
@@ -47,7 +50,7 @@ static char *backtest_heading(const FcRiskReport *report)
 char *fc_risk_summary(const FcRiskReport *report)
 {
     const FcBacktest *backtest = report->backtest;
-    g_autofree char *verdict = verdict_of(backtest);
+    g_autofree char *verdict = verdict_of(report);
 
     if (!backtest || backtest->n_scored == 0)
         return g_steal_pointer(&verdict);
@@ -129,8 +132,7 @@ static void show_backtest(GString *out, const FcRiskReport *report, int width)
 
 void fc_show_risk(GString *out, const FcRiskReport *report, int width)
 {
-    g_autofree char *period = period_in_words(report->period),
-                    *verdict = verdict_of(report->backtest);
+    g_autofree char *period = period_in_words(report->period), *verdict = verdict_of(report);
     g_autofree char *aim = report->backtest
                                ? g_strconcat("the chance of a fix in the ", period, " after", NULL)
                                : g_strdup("your model's probability at");

@@ -10,6 +10,7 @@ typedef struct {
     const char *program, *commit, *date;
     FcSpacing period;
     const FcBacktest *backtest; /* NULL for a user's model */
+    FcRanker ranker;
 } FcRiskReport;
 
 void fc_show_risk(GString *out, const FcRiskReport *report, int width);

@@ -2,14 +2,9 @@
 
 #include "extract/source/file.h"
 
-bool fc_is_written_in_c(const char *path)
-{
-    return fc_is_c_name(path) || g_str_has_suffix(path, ".h");
-}
-
 FcCodeLines fc_code_lines(const char *path, FcSpan text)
 {
-    return (FcCodeLines){.lines = {text, 0}, .is_yaml = !fc_is_written_in_c(path)};
+    return (FcCodeLines){.lines = {text, 0}, .is_yaml = !fc_is_c_or_header(path)};
 }
 
 static void skip_literal(FcSpan *line, char quote)

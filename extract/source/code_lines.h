@@ -8,10 +8,8 @@ typedef struct {
     bool is_yaml, is_in_comment;
 } FcCodeLines;
 
+/* A file that is not C is read as YAML. */
 FcCodeLines fc_code_lines(const char *path, FcSpan text);
 
 /* Takes the next line that holds code. Its number is then `lines->lines.number`, from 1. */
 bool fc_code_lines_next(FcCodeLines *lines, FcSpan *line);
-
-/* Any other file is read as YAML. */
-bool fc_is_written_in_c(const char *path);

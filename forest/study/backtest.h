@@ -22,7 +22,7 @@ typedef struct {
     GArray *trials; /* of FcTrial, one for each earlier period, the latest first */
     size_t n_scored;
     FcMerit means[FC_N_RANKERS];
-    FcRanker best;         /* length, if no period could be scored */
+    FcRanker best;         /* means nothing if no period could be scored */
     double expected_share; /* of files to be fixed next; NaN if no period had a fix */
 } FcBacktest;
 

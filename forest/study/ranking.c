@@ -73,10 +73,11 @@ void fc_set_reasons(FcRecord *record, cJSON *reasons)
 {
     g_autoptr(GString) why = g_string_new(NULL);
     const cJSON *reason = NULL;
+    bool lowers = fc_json_number(reasons->child, "effect") < 0;
     int n = 0;
 
     cJSON_ArrayForEach (reason, reasons) {
-        if (n < MAX_WORDED && !(fc_json_number(reason, "effect") < 0))
+        if (n < MAX_WORDED && (fc_json_number(reason, "effect") < 0) == lowers)
             g_string_append_printf(why, "%s%s", n++ > 0 ? "; " : "", fc_json_text(reason, "text"));
     }
     fc_json_add_text(record->fields, "why", why->str);

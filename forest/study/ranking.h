@@ -22,7 +22,7 @@ void fc_sort_by_rank(GPtrArray *records);
 void fc_add_reason(cJSON *reasons, const char *feature, double value, double effect,
                    const char *text);
 
-/* Adds the list, and as `why` the texts of those reasons that do not lower the risk. */
+/* Adds the list, and as `why` the texts of the first few that push the same way as the first. */
 void fc_set_reasons(FcRecord *record, cJSON *reasons);
 
 /* Those of the named fields that the table has, as text. */

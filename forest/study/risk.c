@@ -5,13 +5,13 @@
 
 #include <math.h>
 
-/* A feature is given as a reason once it raises the odds by a tenth. */
+/* A feature is given as a reason once it moves the odds by a tenth. */
 #define LEAST_EFFECT 0.1
 
 /* A faded sum means little to a reader, so each reason is put as a plain count. */
 typedef struct {
     FcActivityFeature feature;
-    const char *count, *one, *many;
+    const char *count, *one, *many; /* with no count, the words for a low and a high effect */
 } Wording;
 
 static const Wording wordings[] = {
@@ -19,7 +19,8 @@ static const Wording wordings[] = {
     {FC_FADED_FIXES, "past_fixes", "fix so far", "fixes so far"},
     {FC_RECENT_WORK, "recent_commits", "recent commit", "recent commits"},
     {FC_LASTING_WORK, "past_commits", "commit in all", "commits in all"},
-    {FC_PARTNER_ACTIVITY, NULL, NULL, "changes with busy files"},
+    {FC_PARTNER_ACTIVITY, NULL, "seldom changes with busy files", "changes with busy files"},
+    {FC_IN_VARS, NULL, "in a vars folder", "in a vars folder"},
 };
 
 enum { N_WORDINGS = G_N_ELEMENTS(wordings) };
@@ -37,38 +38,50 @@ static const double *column_of(const FcTable *table, const char *name)
     return fc_table_feature(table, name)->numbers;
 }
 
+static char *put_in_words(const Wording *wording, double count, bool is_low)
+{
+    if (!wording->count)
+        return g_strdup(is_low ? wording->one : wording->many);
+    if (count == 0)
+        return g_strconcat("no ", wording->many, NULL);
+    return g_strdup_printf("%s%.0f %s", is_low ? "only " : "", count,
+                           count == 1 ? wording->one : wording->many);
+}
+
 static void add_reason(cJSON *reasons, const Today *today, size_t row, const Wording *wording,
                        double effect)
 {
     const char *name =
         today->ranker == FC_BY_MODEL ? fc_activity_features[wording->feature].name : wording->count;
     double count = wording->count ? column_of(today->table, wording->count)[row] : NAN;
-    g_autofree char *text =
-        wording->count
-            ? g_strdup_printf("%.0f %s", count, count == 1 ? wording->one : wording->many)
-            : g_strdup(wording->many);
+    g_autofree char *text = put_in_words(wording, count, effect <= -LEAST_EFFECT);
 
-    if (count != 0)
+    /* Work that has not quite faded may be older than any recent commit. */
+    if (count != 0 || !(effect >= LEAST_EFFECT))
         fc_add_reason(reasons, name, column_of(today->table, name)[row], effect, text);
 }
 
-/* What sets the file above today's average one, the strongest first. */
+/* What sets the file apart from today's average one, the strongest first; or else its size. */
 static void add_model_reasons(cJSON *reasons, const Today *today, size_t row)
 {
-    double effects[N_WORDINGS];
+    double effects[N_WORDINGS], strengths[N_WORDINGS];
 
     for (size_t i = 0; i < N_WORDINGS; i++) {
         FcActivityFeature feature = wordings[i].feature;
         double value = column_of(today->table, fc_activity_features[feature].name)[row];
-        double effect = today->effects[row].of[feature] - today->mean_effects.of[feature];
-        effects[i] =
-            effect >= LEAST_EFFECT && value > today->mean_values.of[feature] ? effect : NAN;
+        bool is_high = value > today->mean_values.of[feature];
+
+        effects[i] = today->effects[row].of[feature] - today->mean_effects.of[feature];
+        bool is_telling = feature == FC_IN_VARS ? is_high : is_high == (effects[i] > 0);
+        strengths[i] = is_telling && fabs(effects[i]) >= LEAST_EFFECT ? fabs(effects[i]) : NAN;
     }
-    g_autofree double *places = fc_places(effects, N_WORDINGS);
+    g_autofree double *places = fc_places(strengths, N_WORDINGS);
     for (size_t place = 1; place <= N_WORDINGS; place++)
         for (size_t i = 0; i < N_WORDINGS; i++)
             if (places[i] == (double)place)
                 add_reason(reasons, today, row, &wordings[i], effects[i]);
+    if (!reasons->child)
+        add_reason(reasons, today, row, &wordings[0], effects[0]);
 }
 
 static FcRecord *describe(const Today *today, size_t row, double rank, double chance)
@@ -145,6 +158,18 @@ static double *place_files(const double *scores, const double *log_lengths, size
     return fc_places(keys, n);
 }
 
+/* With no backtest, what other repositories showed decides. But where no fix has been found at all,
+ * they are no guide. */
+static FcRanker choose_ranker(const FcBacktest *backtest, const double *log_fixes, size_t n)
+{
+    if (backtest->n_scored > 0)
+        return backtest->best;
+    for (size_t row = 0; row < n; row++)
+        if (log_fixes[row] > 0)
+            return FC_BY_MODEL;
+    return FC_BY_LENGTH;
+}
+
 FcRisk fc_risk_of(const FcTable *table, const FcPool *pool)
 {
     const FcColumn *labels = fc_table_field(table, "label");
@@ -157,8 +182,10 @@ FcRisk fc_risk_of(const FcTable *table, const FcPool *pool)
                       *fixes = log_counts(table, "past_fixes");
     const double *scores[] = {
         [FC_BY_LENGTH] = lengths, [FC_BY_FIXES] = fixes, [FC_BY_MODEL] = votes.log_odds};
-    FcRisk risk = {fc_backtest(table, scores), fc_records_new()};
-    Today today = {table, n, risk.backtest.best, .effects = votes.effects};
+    FcRisk risk = {fc_backtest(table, scores), .files = fc_records_new()};
+
+    risk.ranker = choose_ranker(&risk.backtest, fixes, n);
+    Today today = {table, n, risk.ranker, .effects = votes.effects};
     g_autofree double *places = place_files(scores[today.ranker], lengths, n);
     g_autofree double *chances = chances_of(scores[today.ranker], n, risk.backtest.expected_share);
 

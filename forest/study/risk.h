@@ -6,6 +6,7 @@
 
 typedef struct {
     FcBacktest backtest;
+    FcRanker ranker;
     GPtrArray *files; /* `risk` records, the riskiest first */
 } FcRisk;
 
