@@ -220,7 +220,10 @@ static void add_rows(GPtrArray *rows, const FcTimeline *timeline, const Period *
         const FcVersion *version = &mine->history->versions[index];
         FcRecord *row = fc_record_new(fc_is_c_or_header(version->path) ? "file" : "ansible");
         double *values = activity[version->file].values;
+        g_autofree char *id =
+            g_strdup_printf("%s@-%u:%s", mine->program, number, fc_mine_path(mine, index));
 
+        fc_json_add_text(row->fields, "id", id);
         fc_json_add_text(row->fields, "program", mine->program);
         fc_json_add_number(row->fields, "period", number);
         fc_mine_add_commit(mine, g_array_index(timeline->steps, guint32, period->start), row);
