@@ -1,13 +1,11 @@
 #include "cli/report/risk.h"
+#include "cli/adviser.h"
 #include "cli/history.h"
 #include "cli/report/text.h"
 #include "extract/mine_periods.h"
 #include "extract/mine_releases.h"
-#include "extract/source/file.h"
 #include "forest/study/ranking.h"
 #include "forest/study/risk.h"
-
-#include <math.h>
 
 enum { USUAL_TOP = 15 };
 
@@ -149,12 +147,6 @@ static bool assess(const FcContext *context, const FcMine *mine, const FcModel *
     return !model || rank_by_model(context, mine, rows, model, error);
 }
 
-static FcModel *read_model(const char *path, GError **error)
-{
-    g_autoptr(GString) text = fc_read_input(path, error);
-    return text ? fc_model_parse(path, text->str, text->len, error) : NULL;
-}
-
 static bool run(const FcContext *context, GError **error)
 {
     const FcOptions *options = context->options;
@@ -167,7 +159,7 @@ static bool run(const FcContext *context, GError **error)
         return fc_fail(error, NULL, 0,
                        "--past, --backtest and --model do not go together\nGive one. `fixcast "
                        "evaluate` tests a model of your own.");
-    g_autoptr(FcModel) model = model_path ? read_model(model_path, error) : NULL;
+    g_autoptr(FcModel) model = model_path ? fc_load_model(model_path, error) : NULL;
     return (model || !model_path) && fc_read_fix_rule(&options->history, &rule, error) &&
            fc_quarry_open(&quarry, context, &rule, false, error) &&
            assess(context, quarry.mine, model, error);
