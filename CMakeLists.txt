@@ -1,9 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
-project(fixcast VERSION 0.1.0 LANGUAGES C)
+project(fixcast VERSION 0.2.0 LANGUAGES C)
 
 option(FIXCAST_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(FIXCAST_WERROR "Treat warnings as errors" OFF)
-set(FIXCAST_LLVM /usr/lib/llvm-19 CACHE PATH "The prefix of LLVM 19 or later")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -12,30 +11,10 @@ set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-find_package(PkgConfig REQUIRED)
-find_package(OpenMP REQUIRED)
-find_package(Threads REQUIRED)
-pkg_check_modules(BASE REQUIRED IMPORTED_TARGET glib-2.0>=2.70 libcjson)
-pkg_check_modules(SOURCES REQUIRED IMPORTED_TARGET libgit2>=1.5 yaml-0.1 sqlite3)
-find_library(CSV_LIBRARY csv REQUIRED)
-find_path(XXHASH_HEADERS xxhash.h REQUIRED)
-find_path(LIBLINEAR_HEADERS linear.h REQUIRED)
-find_path(CLANG_HEADERS clang-c/Index.h HINTS ${FIXCAST_LLVM}/include REQUIRED)
-find_library(CLANG_LIBRARY clang HINTS ${FIXCAST_LLVM}/lib REQUIRED)
-
-# LIBLINEAR and LIBSVM are opened at run time, under the names of the versions whose headers are used.
-find_library(LIBLINEAR_LIBRARY linear REQUIRED)
-file(REAL_PATH ${LIBLINEAR_LIBRARY} LIBLINEAR_FILE)
-string(REGEX MATCH "liblinear\\.so(\\.[0-9]+)?" LIBLINEAR_SONAME ${LIBLINEAR_FILE})
-
-find_path(LIBSVM_HEADERS svm.h PATH_SUFFIXES libsvm REQUIRED)
-find_library(LIBSVM_LIBRARY svm REQUIRED)
-file(REAL_PATH ${LIBSVM_LIBRARY} LIBSVM_FILE)
-string(REGEX MATCH "libsvm\\.so(\\.[0-9]+)?" LIBSVM_SONAME ${LIBSVM_FILE})
+include(cmake/libraries.cmake)
 
 add_compile_definitions(_GNU_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR})
-include_directories(SYSTEM ${XXHASH_HEADERS} ${LIBLINEAR_HEADERS} ${LIBSVM_HEADERS})
 add_compile_options(
   -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings
   -Wstrict-prototypes -Wmissing-prototypes $<$<BOOL:${FIXCAST_WERROR}>:-Werror>)
@@ -57,14 +36,6 @@ target_link_libraries(corpus PUBLIC PkgConfig::BASE ${CSV_LIBRARY} m)
 
 add_layer(extract extract extract/source extract/genprog extract/c extract/ansible extract/git)
 target_link_libraries(extract PUBLIC corpus PkgConfig::SOURCES OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
-
-file(REAL_PATH ${CLANG_LIBRARY} CLANG_FILE)
-file(GLOB CLANG_STDDEF ${FIXCAST_LLVM}/lib/clang/*/include/stddef.h)
-if(NOT CLANG_STDDEF)
-  message(FATAL_ERROR "Clang's own headers are not under ${FIXCAST_LLVM}/lib/clang")
-endif()
-list(GET CLANG_STDDEF 0 CLANG_STDDEF)
-get_filename_component(CLANG_OWN_HEADERS ${CLANG_STDDEF} DIRECTORY)
 target_compile_definitions(extract PRIVATE FC_CLANG_HEADERS="${CLANG_OWN_HEADERS}"
                            FC_LIBCLANG="${CLANG_FILE}" FC_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
 
@@ -73,7 +44,6 @@ target_include_directories(walker SYSTEM PUBLIC ${CLANG_HEADERS})
 target_link_libraries(walker PUBLIC extract ${CLANG_LIBRARY})
 
 add_layer(forest forest forest/learners forest/study)
-target_compile_definitions(forest PRIVATE FC_LIBLINEAR="${LIBLINEAR_SONAME}" FC_LIBSVM="${LIBSVM_SONAME}")
 target_link_libraries(forest PUBLIC corpus OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 
 # Compiles a file in, as `const unsigned char NAME[]` with a NUL after it, and `NAME_size`.
@@ -102,3 +72,5 @@ endforeach()
 add_executable(fixcast-worker cli/worker.c)
 target_link_libraries(fixcast-worker PRIVATE walker Threads::Threads)
 add_dependencies(fixcast fixcast-worker)
+
+include(cmake/install.cmake)

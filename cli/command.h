@@ -1,4 +1,4 @@
-/* A command is a descriptor in a file of its own, and one row in main.c. */
+/* A command is a descriptor in a file of its own, and one row in commands.c. */
 #pragma once
 
 #include "cli/output.h"
@@ -24,9 +24,15 @@ typedef struct {
     bool (*run)(const FcContext *context, GError **error);
 } FcCommand;
 
-extern const FcCommand fc_predict_command, fc_extract_command, fc_batch_command, fc_train_command,
-    fc_evaluate_command, fc_locate_command, fc_features_command;
-extern const FcCommand fc_watch_command __attribute__((weak)),
-    fc_diff_command __attribute__((weak)), fc_study_command __attribute__((weak)),
-    fc_graph_command __attribute__((weak)), fc_check_command __attribute__((weak)),
-    fc_mine_command __attribute__((weak)), fc_risk_command __attribute__((weak));
+extern const FcCommand fc_predict_command, fc_watch_command, fc_risk_command, fc_extract_command,
+    fc_diff_command, fc_batch_command, fc_mine_command, fc_train_command, fc_evaluate_command,
+    fc_study_command, fc_graph_command, fc_check_command, fc_locate_command, fc_features_command,
+    fc_generate_command;
+
+/* In the order of help, up to a NULL. */
+extern const FcCommand *const fc_commands[];
+
+#define FC_PURPOSE                                                                                 \
+    "fixcast forecasts whether a GenProg run will repair its bug, and which C or Ansible files "   \
+    "will\n"                                                                                       \
+    "need a fix next."

@@ -1,4 +1,5 @@
-#include "cli/command.h"
+#include "cli/sources.h"
+#include "cli/suggest.h"
 #include "extract/inputs.h"
 #include "extract/source/file.h"
 
@@ -9,23 +10,26 @@
 
 enum { EXIT_DONE = 0, EXIT_NEGATIVE = 1, EXIT_ERROR = 2, EXIT_SOME_FAILED = 3 };
 
-static const FcCommand *const commands[] = {
-    &fc_predict_command,  &fc_watch_command,    &fc_risk_command,  &fc_extract_command,
-    &fc_diff_command,     &fc_batch_command,    &fc_mine_command,  &fc_train_command,
-    &fc_evaluate_command, &fc_study_command,    &fc_graph_command, &fc_check_command,
-    &fc_locate_command,   &fc_features_command,
-};
-
 static void print_overview(FILE *stream)
 {
-    fputs("fixcast forecasts whether a GenProg run will repair its bug.\n\n"
-          "  fixcast predict RUN    RUN is the folder where GenProg runs, or its log\n\n"
-          "Commands:\n",
+    fputs("  fixcast predict RUN    RUN is the folder where GenProg runs, or its log\n"
+          "  fixcast risk .         in a Git repository\n\n" FC_PURPOSE "\n\nCommands:\n",
           stream);
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (commands[i])
-            fprintf(stream, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
+    for (const FcCommand *const *command = fc_commands; *command; command++)
+        fprintf(stream, "  %-10s %s\n", (*command)->name, (*command)->summary);
     fputs("\n`fixcast COMMAND --help` gives an example and the options.\n", stream);
+}
+
+static int print_version(GError **error)
+{
+    g_autofree char *worker = fc_worker_path();
+    g_autoptr(FcParser) parser = fc_parser_new(worker, 60);
+
+    puts("fixcast " FC_VERSION);
+    g_autofree char *clang = fc_parser_version(parser, error);
+    if (clang)
+        printf("libclang: %s\n", clang);
+    return clang ? EXIT_DONE : EXIT_ERROR;
 }
 
 static bool parse_command_line(const FcCommand *command, char **argv, FcOptions *options,
@@ -68,7 +72,8 @@ static bool spares_inputs(const char *output, const FcOptions *options, GError *
 
     if (!output || stat(output, &file) != 0 || !S_ISREG(file.st_mode))
         return true;
-    bool is_input = is_file_at(&file, options->forecast.model) || fc_is_c_name(output) ||
+    bool is_input = is_file_at(&file, options->forecast.model) ||
+                    is_file_at(&file, options->history.fixes) || fc_is_c_name(output) ||
                     fc_is_run_text(fc_read_head(output, head, sizeof head));
     for (char **path = options->arguments; *path; path++)
         is_input |= is_file_at(&file, *path);
@@ -108,19 +113,26 @@ static int dispatch(char **argv, FcConsole *console, GError **error)
 {
     const char *word = argv[1];
 
+    if (word && argv[2] && g_str_equal(word, "help"))
+        return dispatch((char *[]){argv[0], argv[2], (char[]){"--help"}, NULL}, console, error);
+
     if (!word || g_str_equal(word, "--help") || g_str_equal(word, "-h") ||
         g_str_equal(word, "help")) {
         print_overview(word ? stdout : stderr);
         return word ? EXIT_DONE : EXIT_ERROR;
     }
-    if (g_str_equal(word, "--version")) {
-        puts("fixcast " FC_VERSION);
-        return EXIT_DONE;
+    if (g_str_equal(word, "--version"))
+        return print_version(error);
+
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const FcCommand *const *command = fc_commands; *command; command++) {
+        if (g_str_equal(word, (*command)->name))
+            return run_command(*command, argv + 1, console, error);
+        g_ptr_array_add(names, (void *)(*command)->name);
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (commands[i] && g_str_equal(word, commands[i]->name))
-            return run_command(commands[i], argv + 1, console, error);
-    fc_fail(error, NULL, 0, "there is no command '%s'\n`fixcast --help` lists them.", word);
+    const char *meant = fc_suggest(word, names);
+    fc_fail(error, NULL, 0, "there is no command '%s'\n%s%s%s`fixcast --help` lists them.", word,
+            meant ? "Did you mean '" : "", meant ? meant : "", meant ? "'? " : "");
     return EXIT_ERROR;
 }
 
@@ -130,11 +142,21 @@ static void print_help(const char *text)
     fputs(text, stdout);
 }
 
+/* By default an idle thread spins for milliseconds, on a core that a worker or a neighbour needs.
+ */
+#define SPIN_SETTING "GOMP_SPINCOUNT"
+
+__attribute__((constructor(101))) static void shorten_spinning(void)
+{
+    setenv(SPIN_SETTING, "3000", false);
+}
+
 int main(G_GNUC_UNUSED int argc, char **argv)
 {
     g_autoptr(GError) error = NULL;
     FcConsole console = {0};
 
+    unsetenv(SPIN_SETTING); /* `watch` starts the user's own programs */
     g_set_print_handler(print_help);
     /* A batch frees each bug's logs and then reads the next's. Keep that memory mapped. */
     mallopt(M_TRIM_THRESHOLD, 64 << 20);

@@ -3,6 +3,7 @@
 #include "extract/c/process.h"
 #include "extract/c/worker/session.h"
 #include "extract/c/worker/sharing.h"
+#include "extract/c/worker/syntax.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -35,6 +36,15 @@ static cJSON *answer(FcSession *session, FcSharing *sharing, const cJSON *reques
     return reply;
 }
 
+static cJSON *tell_version(void)
+{
+    g_autofree char *version = fc_take_string(clang_getClangVersion());
+    cJSON *reply = cJSON_CreateObject();
+
+    fc_json_add_text(reply, "version", version);
+    return reply;
+}
+
 static void *serve(G_GNUC_UNUSED void *unused)
 {
     g_autoptr(FcSession) session = fc_session_new();
@@ -45,9 +55,10 @@ static void *serve(G_GNUC_UNUSED void *unused)
 
     while (getline(&line, &capacity, stdin) > 0) {
         g_autoptr(cJSON) request = fc_json_parse(line, strlen(line), NULL);
-        if (!fc_json_text(request, "path"))
+        if (!request)
             break;
-        g_autoptr(cJSON) reply = answer(session, sharing, request);
+        g_autoptr(cJSON) reply =
+            fc_json_text(request, "path") ? answer(session, sharing, request) : tell_version();
         fc_json_append(g_string_truncate(text, 0), reply);
         if (puts(text->str) == EOF || fflush(stdout) != 0)
             break;

@@ -10,7 +10,7 @@ static void *gather(G_GNUC_UNUSED void *data)
     GPtrArray *all = g_ptr_array_new();
 
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-        FcFeatureList part = parts[i] ? parts[i]() : (FcFeatureList){0};
+        FcFeatureList part = parts[i]();
         for (size_t k = 0; k < part.n; k++)
             g_ptr_array_add(all, (void *)&part.features[k]);
     }

@@ -26,9 +26,9 @@ typedef struct {
 
 /* Its parts, each from a file of its own. */
 FcFeatureList fc_run_features(void);
-__attribute__((weak)) FcFeatureList fc_code_features(void);
-__attribute__((weak)) FcFeatureList fc_ansible_features(void);
-__attribute__((weak)) FcFeatureList fc_history_features(void);
+FcFeatureList fc_code_features(void);
+FcFeatureList fc_ansible_features(void);
+FcFeatureList fc_history_features(void);
 
 /* All of them, up to a NULL. */
 const FcFeature *const *fc_catalogue(void);

@@ -92,10 +92,8 @@ static void *gather(G_GNUC_UNUSED void *data)
 
     for (size_t i = FC_S1; i <= FC_S9; i++)
         add_deltas(all, (FcFeatureList){&fc_features[i], 1});
-    if (fc_code_features)
-        add_deltas(all, fc_code_features());
-    if (fc_ansible_features)
-        add_deltas(all, fc_ansible_features());
+    add_deltas(all, fc_code_features());
+    add_deltas(all, fc_ansible_features());
     g_array_append_vals(all, fc_process_features, FC_N_PROCESS_FEATURES);
     return g_array_append_vals(all, fc_activity_features, FC_N_ACTIVITY_FEATURES);
 }

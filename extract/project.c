@@ -46,7 +46,7 @@ void fc_project_free(FcProject *project)
     g_hash_table_unref(project->tally.by_missing_header);
     g_clear_pointer(&project->database, fc_database_free);
     g_clear_pointer(&project->tracked, fc_tree_free);
-    git_repository_free(project->repository);
+    g_clear_pointer(&project->repository, git_repository_free);
     g_free(project->home);
     g_free(project);
 }

@@ -22,6 +22,12 @@ typedef struct {
 extern const FcOptionFamily fc_common_options, fc_runs_options, fc_learning_options,
     fc_forecast_options, fc_project_options, fc_history_options, fc_study_options, fc_graph_options;
 
+/* The options of these names, which have spaces between, in the order of help. */
+GPtrArray *fc_options_named(const char *names);
+
+/* "--name" */
+char *fc_option_spelling(const FcOption *option);
+
 /* Each reads one value, and says whether it is a good one. */
 bool fc_option_int(const char *text, int least, int most, int *number);
 bool fc_option_duration(const char *text, double *seconds);

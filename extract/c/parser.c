@@ -113,6 +113,16 @@ cJSON *fc_parser_ask(FcParser *parser, FcProcess **worker, const cJSON *request,
     return NULL;
 }
 
+char *fc_parser_version(FcParser *parser, GError **error)
+{
+    FcProcess *worker = fc_parser_borrow(parser);
+    g_autoptr(cJSON) request = cJSON_CreateObject();
+    g_autoptr(cJSON) reply = fc_parser_ask(parser, &worker, request, error);
+
+    fc_parser_return(parser, worker);
+    return g_strdup(fc_json_text(reply, "version"));
+}
+
 static FcUnit *ask_worker(FcParser *parser, const char *path, FcParseMode mode, GError **error)
 {
     FcProcess *worker = fc_parser_borrow(parser);

@@ -20,6 +20,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcParser, fc_parser_free)
 FcUnit *fc_parser_parse(FcParser *parser, const char *path, FcParseMode mode,
                         FcDiagnostics *diagnostics);
 
+/* Of the libclang that a worker loads. */
+char *fc_parser_version(FcParser *parser, GError **error);
+
 /* Starts workers now, so that they load libclang while the caller does other work. */
 void fc_parser_warm(FcParser *parser, int n_workers);
 

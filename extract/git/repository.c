@@ -1,22 +1,5 @@
 #include "extract/git/repository.h"
 
-static void *start(G_GNUC_UNUSED void *data)
-{
-    git_libgit2_init();
-    git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);
-    git_libgit2_opts(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_TREE, (size_t)1 << 20);
-    /* Sparse and partial checkouts set these, and neither changes how an object is read. */
-    git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, (const char *[]){"worktreeconfig", "partialclone"},
-                     (size_t)2);
-    return NULL;
-}
-
-void fc_git_start(void)
-{
-    static GOnce once = G_ONCE_INIT;
-    g_once(&once, start, NULL);
-}
-
 static const char *last_message(void)
 {
     const git_error *last = git_error_last();
@@ -27,7 +10,6 @@ bool fc_is_in_repository(const char *path)
 {
     git_buf found = {0};
 
-    fc_git_start();
     bool is_found = git_repository_discover(&found, path, false, NULL) == 0;
     git_buf_dispose(&found);
     return is_found;

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "corpus/diagnostic.h"
-
-#include <git2.h>
+#include "extract/git/library.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_repository, git_repository_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_object, git_object_free)
@@ -13,9 +12,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_blob, git_blob_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_index, git_index_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_diff, git_diff_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_config, git_config_free)
-
-/* Sets libgit2 up, once. Opening a repository does so too. */
-void fc_git_start(void);
 
 /* Whether `path` is, or lies in, a repository. */
 bool fc_is_in_repository(const char *path);

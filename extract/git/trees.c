@@ -2,8 +2,6 @@
 
 #include "extract/source/file.h"
 
-#include <git2/sys/repository.h>
-
 static GString *read_blob(const FcTree *tree, const FcEntry *entry, GError **error)
 {
     g_autoptr(git_blob) blob = NULL;

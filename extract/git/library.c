@@ -1,0 +1,27 @@
+#include "extract/git/library.h"
+
+#include <dlfcn.h>
+#include <glib.h>
+
+static void *load(G_GNUC_UNUSED void *data)
+{
+    void *library = dlopen(FC_LIBGIT2, RTLD_LAZY);
+    int (*start)(void) = NULL, (*set)(int, ...) = NULL;
+
+    if (!library)
+        g_error("%s", dlerror());
+    *(void **)&start = dlsym(library, "git_libgit2_init");
+    *(void **)&set = dlsym(library, "git_libgit2_opts");
+    start();
+    set(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);
+    set(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_TREE, (size_t)1 << 20);
+    /* Sparse and partial checkouts set these, and neither changes how an object is read. */
+    set(GIT_OPT_SET_EXTENSIONS, (const char *[]){"worktreeconfig", "partialclone"}, (size_t)2);
+    return library;
+}
+
+void *fc_git_function(const char *name, void *_Atomic *slot)
+{
+    static GOnce once = G_ONCE_INIT;
+    return *slot = dlsym(g_once(&once, load, NULL), name);
+}
