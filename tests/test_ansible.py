@@ -381,6 +381,20 @@ def test_includes_that_never_end(fixcast, tmp_path):
         assert rows[name]["features"]["verticesCount"] >= 2
 
 
+def test_a_graph_that_is_too_large_is_cut_short(fixcast, tmp_path):
+    files = {
+        "big/vars/main.yml": {"wide": ["{{ now() }}"] * 2000},
+        "big/tasks/main.yml": "- debug: var=wide\n" * 2000,
+        "small/tasks/main.yml": [say("kept")],
+    }
+    rows = rows_of(fixcast, tmp_path, files, status=3)
+    cut = rows["big/tasks/main.yml"]
+
+    assert "cut short" in messages(cut)
+    assert (cut["features"]["verticesCount"], cut["features"]["num_tasks"]) == (None, 2000)
+    assert rows["small/tasks/main.yml"]["features"]["verticesCount"] == 2
+
+
 def test_nothing_outside_is_read(fixcast, tmp_path):
     write(tmp_path, {"outside/x.yml": [say("secret")]})
     names = ["../../outside/x.yml", f"{tmp_path}/outside/x.yml", "link.yml", "way/x.yml"]

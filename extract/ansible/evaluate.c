@@ -2,9 +2,9 @@
 
 enum { MAX_DEPTH = 500, BYTES_FOR_A_STEP = 16 };
 
-/* What a node was made from: an expression's text or some other identity, and input nodes. */
+/* What a node was made from: a template or some other identity, and input nodes. */
 typedef struct {
-    const char *text;
+    const FcTemplate *template; /* of which only the text and the kind count */
     const void *identity;
     const int *inputs;
     size_t n_inputs;
@@ -16,18 +16,24 @@ static FcResult evaluate(FcEvaluator *evaluator, FcSpot value, FcDefinition *rea
 static guint hash_recipe(const void *key)
 {
     const Recipe *recipe = key;
-    guint hash = recipe->text ? g_str_hash(recipe->text) : g_direct_hash(recipe->identity);
+    guint hash = recipe->template ? recipe->template->hash : g_direct_hash(recipe->identity);
 
     for (size_t i = 0; i < recipe->n_inputs; i++)
         hash = hash * 1000003U + (guint)recipe->inputs[i];
     return hash;
 }
 
+static bool are_alike(const FcTemplate *one, const FcTemplate *other)
+{
+    return one == other || (one && other && one->is_condition == other->is_condition &&
+                            g_str_equal(one->text, other->text));
+}
+
 static gboolean is_same_recipe(const void *first, const void *second)
 {
     const Recipe *one = first, *other = second;
     return one->identity == other->identity && one->n_inputs == other->n_inputs &&
-           g_strcmp0(one->text, other->text) == 0 &&
+           are_alike(one->template, other->template) &&
            memcmp(one->inputs, other->inputs, one->n_inputs * sizeof(int)) == 0;
 }
 
@@ -46,10 +52,10 @@ void fc_evaluator_clear(FcEvaluator *evaluator)
 }
 
 /* The recipe with the inputs above `base`, which it takes off the stack. A new one has no node. */
-static Recipe *take_recipe(FcEvaluator *evaluator, const char *text, const void *identity,
+static Recipe *take_recipe(FcEvaluator *evaluator, const FcTemplate *template, const void *identity,
                            unsigned base)
 {
-    Recipe wanted = {text,
+    Recipe wanted = {template,
                      identity,
                      &g_array_index(evaluator->inputs, int, base),
                      evaluator->inputs->len - base,
@@ -162,13 +168,12 @@ static void read_name(FcEvaluator *evaluator, const char *name, FcDefinition *re
 
 static FcResult evaluate_template(FcEvaluator *evaluator, FcSpot value, FcDefinition *reader)
 {
-    static const char bare = 0; /* its address sets a condition apart from a template */
     FcGraph *graph = evaluator->graph;
     const FcTemplate *template = value.at->template;
     FcResult result = {FC_NIL, template->n_impurities > 0, template->volatility != NULL};
     unsigned base = evaluator->inputs->len;
 
-    graph->work += template->n_names + strlen(template->text) / BYTES_FOR_A_STEP;
+    graph->work += template->n_names + template->length / BYTES_FOR_A_STEP;
     if (template->error)
         fc_layout_diagnose(graph->layout, value.file, value.at->line, "this is not Jinja: %s\n%s",
                            template->error,
@@ -177,8 +182,7 @@ static FcResult evaluate_template(FcEvaluator *evaluator, FcSpot value, FcDefini
     for (size_t i = 0; i < template->n_names; i++)
         read_name(evaluator, template->names[i], reader, &result);
 
-    Recipe *recipe =
-        take_recipe(evaluator, template->text, template->is_condition ? &bare : NULL, base);
+    Recipe *recipe = take_recipe(evaluator, template, NULL, base);
     if (recipe->node == FC_NIL) {
         recipe->node = fc_graph_add_node(graph, FC_NODE_EXPRESSION, value);
         for (size_t i = 0; i < recipe->n_inputs; i++)

@@ -323,7 +323,8 @@ static FcTemplate *parse(FcArena *arena, const char *text, bool is_condition)
                             .impurities = impurities,
                             .locals = locals};
 
-    *template = (FcTemplate){.text = text, .is_condition = is_condition};
+    *template = (FcTemplate){text, g_str_hash(text), (unsigned)fc_span_length(parser.rest),
+                             .is_condition = is_condition};
     template->root = is_condition ? parse_condition(&parser) : parse_template(&parser);
     template->n_mentions = mentions->len;
     template->mentions = fc_arena_copy(arena, mentions->pdata, mentions->len * sizeof(void *));

@@ -32,6 +32,7 @@ struct FcJinja {
 
 typedef struct {
     const char *text;
+    unsigned hash, length; /* of the text */
     bool is_condition;
     const char *error; /* if it does not parse; what came before the error is still listed */
     const FcJinja *root;
