@@ -221,11 +221,10 @@ static void run_job(size_t index, const void *data, FcResults *results)
             batch->walk, MIN(ROUND, 4 * instances->len + FIRST_ROUND), results->failures);
         return;
     }
-    if (shares_folder(instances, index - 1))
-        return;
-    do
-        run_instance(&g_array_index(instances, FcInstance, index - 1), batch->options, results);
-    while (index < instances->len && shares_folder(instances, index++));
+    /* The job of a folder's first instance does them all. */
+    for (size_t i = index - 1; i < instances->len && shares_folder(instances, i) == (i >= index);
+         i++)
+        run_instance(&g_array_index(instances, FcInstance, i), batch->options, results);
 }
 
 static void report_round(void *data, size_t done, G_GNUC_UNUSED size_t total)
