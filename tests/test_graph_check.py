@@ -41,7 +41,8 @@ def test_formats_hold_the_same_graph(fixcast, tmp_path):
     graph = graph_of(fixcast, tmp_path, ROLE)
     root = ET.fromstring(fixcast("graph", tmp_path, "--format", "graphml").out)
     fixcast("graph", tmp_path, "--detail", "all", "-o", tmp_path / "all.svg")
-    drawn = [group.get("class") for group in ET.parse(tmp_path / "all.svg").iter(f"{SVG}g")]
+    picture = ET.parse(tmp_path / "all.svg")
+    drawn = [group.get("class") for group in picture.iter(f"{SVG}g")]
 
     assert [(e.get("source"), e.get("target")) for e in root.iter(f"{GRAPHML}edge")] == [
         (f"n{edge['from']}", f"n{edge['to']}") for edge in graph.edges
@@ -53,6 +54,7 @@ def test_formats_hold_the_same_graph(fixcast, tmp_path):
         key.get("id") for key in root.iter(f"{GRAPHML}key")
     }
     assert (drawn.count("node"), drawn.count("edge")) == (len(graph.nodes), len(graph.edges))
+    assert [text.text for text in picture.iter(f"{SVG}text")].count("msg") == 3
 
 
 def test_a_picture_leaves_out_implied_order(fixcast, tmp_path):

@@ -11,12 +11,10 @@
 
 enum { MAX_DRAWN = 3000, FEW_NODES = 40, LONGEST_ARROW = 5 };
 
-/* Parts that nothing joins are packed with the largest first. */
 static const char OPENING[] =
     "digraph ansible {\n"
     "  graph [fontname=Helvetica fontsize=13 labeljust=l style=\"filled,rounded\"\n"
-    "         color=\"#c9ced6\" fillcolor=\"#f4f5f7\" nodesep=0.25 ranksep=0.3 pad=0.2\n"
-    "         pack=16 packmode=array_t4];\n"
+    "         color=\"#c9ced6\" fillcolor=\"#f4f5f7\" nodesep=0.25 ranksep=0.3 pad=0.2];\n"
     "  node [fontname=Helvetica fontsize=12 shape=box color=\"#30363d\" margin=\"0.12,0.06\"];\n"
     "  edge [fontname=Helvetica fontsize=10 color=\"#30363d\" arrowsize=0.7];\n";
 
@@ -24,7 +22,8 @@ typedef struct {
     const FcSubgraph *subgraph;
     const FcGraph *graph;
     FcDetail detail;
-    GString *nodes, *arrows;
+    GPtrArray *parts;        /* the nodes of each entry point */
+    GString *nodes, *arrows; /* the first is the last of those */
     bool *is_used;
     int *seen_by;     /* by node: the last drawn node whose inputs led to it, from 1 */
     int *preceded;    /* by node: the last task that it is known to come before, from 1 */
@@ -204,12 +203,20 @@ static void draw_node(Picture *picture, int number)
     g_string_append(picture->nodes, is_framed ? "]; }\n" : "];\n");
 }
 
+static void begin_part(Picture *picture)
+{
+    g_ptr_array_add(picture->parts, picture->nodes = g_string_new(NULL));
+    picture->last_step = FC_NIL;
+}
+
 static void draw_all(Picture *picture)
 {
     const GArray *entry_points = picture->graph->entry_points;
     g_autoptr(GArray) edges = g_array_new(false, false, sizeof(FcEdge));
     g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     size_t entry = 0;
+
+    begin_part(picture);
 
     for (size_t id = 0; id < picture->subgraph->nodes->len; id++) {
         int node = fc_subgraph_node(picture->subgraph, id);
@@ -221,7 +228,7 @@ static void draw_all(Picture *picture)
         for (; entry < entry_points->len &&
                g_array_index(entry_points, FcEntryPoint, entry).first_node <= node;
              entry++)
-            picture->last_step = FC_NIL;
+            begin_part(picture);
         if (!is_drawn(picture, node))
             continue;
         g_ptr_array_add(lists, picture->earlier[node] = g_array_new(false, false, sizeof(int)));
@@ -232,17 +239,36 @@ static void draw_all(Picture *picture)
     }
 }
 
+static int compare_sizes(const void *first, const void *second)
+{
+    size_t one = (*(GString *const *)first)->len, other = (*(GString *const *)second)->len;
+    return (one < other) - (one > other);
+}
+
+/* Graphviz lays the parts out from the left, where a browser opens, so the largest goes first. */
+static GString *join_parts(const Picture *picture)
+{
+    GString *dot = g_string_new(OPENING);
+
+    g_ptr_array_sort(picture->parts, compare_sizes);
+    for (size_t i = 0; i < picture->parts->len; i++) {
+        g_autoptr(GString) part = picture->parts->pdata[i];
+        g_string_append(dot, part->str);
+    }
+    return g_string_append(g_string_append(dot, picture->arrows->str), "}\n");
+}
+
 GString *fc_draw_graph(const FcSubgraph *subgraph, FcDetail detail, GError **error)
 {
     const FcGraph *graph = subgraph->graph;
     size_t n = graph->nodes->len + 1;
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
     g_autoptr(GString) arrows = g_string_new(NULL);
     g_autofree bool *is_used = g_new0(bool, n);
     g_autofree int *seen_by = g_new0(int, n), *preceded = g_new0(int, n), *steps = g_new0(int, n);
     g_autofree GArray **earlier = g_new0(GArray *, n);
-    Picture picture = {
-        subgraph,           graph, detail, NULL, arrows, is_used, seen_by, preceded, earlier, steps,
-        .last_step = FC_NIL};
+    Picture picture = {subgraph, graph,   detail,   parts,   NULL,  arrows,
+                       is_used,  seen_by, preceded, earlier, steps, .last_step = FC_NIL};
 
     for (int i = 0; i < (int)graph->edges->len; i++)
         is_used[fc_graph_edge(graph, i)->from] |=
@@ -258,9 +284,8 @@ GString *fc_draw_graph(const FcSubgraph *subgraph, FcDetail detail, GError **err
                 count_drawn(&picture), MAX_DRAWN);
         return NULL;
     }
-    picture.nodes = g_string_new(OPENING);
     draw_all(&picture);
-    return g_string_append(g_string_append(picture.nodes, arrows->str), "}\n");
+    return join_parts(&picture);
 }
 
 GString *fc_render_svg(const GString *dot, GError **error)
