@@ -1,9 +1,10 @@
 #include "cli/ansible.h"
 #include "cli/report/graph_data.h"
 #include "cli/report/graph_picture.h"
+#include "cli/report/graphviz.h"
 #include "extract/ansible/order.h"
 
-enum { MAX_ORDER_EDGES = 10000000 };
+enum { MAX_ORDER_EDGES = 10000000, MAX_DOT_NODES = 20000, MAX_SVG_NODES = 3000 };
 
 static FcGraphFormat format_of(const FcOptions *options)
 {
@@ -17,7 +18,8 @@ static FcGraphFormat format_of(const FcOptions *options)
 static bool write_picture(const FcContext *context, const FcSubgraph *subgraph, bool is_svg,
                           GError **error)
 {
-    g_autoptr(GString) dot = fc_draw_graph(subgraph, context->options->graph.detail, error);
+    g_autoptr(GString) dot = fc_draw_graph(subgraph, context->options->graph.detail,
+                                           is_svg ? MAX_SVG_NODES : MAX_DOT_NODES, error);
     g_autoptr(GString) svg = dot && is_svg ? fc_render_svg(dot, error) : NULL;
     const GString *picture = is_svg ? svg : dot;
 
@@ -53,14 +55,14 @@ static bool run(const FcContext *context, GError **error)
             context->console,
             "%s: has no tasks, so its slice is empty\nFor its variables, give the folder.",
             file->path);
-    if (format == FC_GRAPH_DOT || format == FC_GRAPH_SVG)
-        return write_picture(context, &subgraph, format == FC_GRAPH_SVG, error);
 
     size_t n_order_edges = count_order_edges(&subgraph);
     if (n_order_edges > MAX_ORDER_EDGES)
         return fc_fail(error, NULL, 0,
                        "the graph has %zu Order edges, and the limit is %d\nName one role or file.",
                        n_order_edges, MAX_ORDER_EDGES);
+    if (format == FC_GRAPH_DOT || format == FC_GRAPH_SVG)
+        return write_picture(context, &subgraph, format == FC_GRAPH_SVG, error);
     if (format == FC_GRAPH_GRAPHML)
         fc_write_graphml(context->output->destination, &subgraph);
     else

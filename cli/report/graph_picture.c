@@ -6,15 +6,15 @@
 #include "cli/report/graph_labels.h"
 #include "extract/ansible/vocabulary.h"
 
-#include <glib/gstdio.h>
 #include <stdlib.h>
 
-enum { MAX_DRAWN = 3000, FEW_NODES = 40, LONGEST_ARROW = 5 };
+enum { FEW_NODES = 40, LONGEST_ARROW = 5 };
 
 static const char OPENING[] =
     "digraph ansible {\n"
     "  graph [fontname=Helvetica fontsize=13 labeljust=l style=\"filled,rounded\"\n"
-    "         color=\"#c9ced6\" fillcolor=\"#f4f5f7\" nodesep=0.25 ranksep=0.3 pad=0.2];\n"
+    "         color=\"#c9ced6\" fillcolor=\"#f4f5f7\" nodesep=0.25 ranksep=0.3 pad=0.2 "
+    "nslimit=4];\n"
     "  node [fontname=Helvetica fontsize=12 shape=box color=\"#30363d\" margin=\"0.12,0.06\"];\n"
     "  edge [fontname=Helvetica fontsize=10 color=\"#30363d\" arrowsize=0.7];\n";
 
@@ -258,7 +258,8 @@ static GString *join_parts(const Picture *picture)
     return g_string_append(g_string_append(dot, picture->arrows->str), "}\n");
 }
 
-GString *fc_draw_graph(const FcSubgraph *subgraph, FcDetail detail, GError **error)
+GString *fc_draw_graph(const FcSubgraph *subgraph, FcDetail detail, size_t most_nodes,
+                       GError **error)
 {
     const FcGraph *graph = subgraph->graph;
     size_t n = graph->nodes->len + 1;
@@ -277,38 +278,13 @@ GString *fc_draw_graph(const FcSubgraph *subgraph, FcDetail detail, GError **err
         picture.detail = FC_DETAIL_VARIABLES;
         picture.detail = count_drawn(&picture) <= FEW_NODES ? FC_DETAIL_VARIABLES : FC_DETAIL_TASKS;
     }
-    if (count_drawn(&picture) > MAX_DRAWN) {
+    if (count_drawn(&picture) > most_nodes) {
         fc_fail(error, NULL, 0,
-                "the picture would have %zu nodes, and the limit is %d\n"
+                "the picture would have %zu nodes, and the limit is %zu\n"
                 "Name one role or file, ask for less --detail, or use --format graphml.",
-                count_drawn(&picture), MAX_DRAWN);
+                count_drawn(&picture), most_nodes);
         return NULL;
     }
     draw_all(&picture);
     return join_parts(&picture);
-}
-
-GString *fc_render_svg(const GString *dot, GError **error)
-{
-    g_autofree char *path = NULL, *svg = NULL, *complaint = NULL;
-    g_autoptr(GError) cause = NULL;
-    int descriptor = g_file_open_tmp("fixcast-XXXXXX.dot", &path, error), status = 0;
-
-    if (descriptor < 0)
-        return NULL;
-    g_close(descriptor, NULL);
-    bool is_drawn =
-        g_file_set_contents_full(path, dot->str, (gssize)dot->len, G_FILE_SET_CONTENTS_NONE, 0600,
-                                 &cause) &&
-        g_spawn_sync(NULL, (char **)(const char *[]){"dot", "-Tsvg", path, NULL}, NULL,
-                     G_SPAWN_SEARCH_PATH, NULL, NULL, &svg, &complaint, &status, &cause) &&
-        g_spawn_check_wait_status(status, &cause);
-    g_unlink(path);
-    if (is_drawn)
-        return g_string_new(svg);
-    fc_fail(
-        error, NULL, 0,
-        "Graphviz did not draw the picture: %s\nInstall the package graphviz, or use --format dot.",
-        complaint && *complaint ? g_strstrip(complaint) : cause->message);
-    return NULL;
 }

@@ -4,8 +4,6 @@
 #include "cli/options/graph.h"
 #include "extract/ansible/subgraph.h"
 
-/* NULL if there would be too much in it to draw. */
-GString *fc_draw_graph(const FcSubgraph *subgraph, FcDetail detail, GError **error);
-
-/* Runs Graphviz's `dot`. */
-GString *fc_render_svg(const GString *dot, GError **error);
+/* NULL if there would be more than `most_nodes` to draw. */
+GString *fc_draw_graph(const FcSubgraph *subgraph, FcDetail detail, size_t most_nodes,
+                       GError **error);
