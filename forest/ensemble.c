@@ -5,7 +5,13 @@
 
 #include <omp.h>
 
-enum { BALANCED_FORESTS = 100, TREES_PER_TASK = 5, WALKED_ROWS = 1024, SIFTED_NODES_PER_ROW = 4 };
+enum {
+    BALANCED_FORESTS = 100,
+    TREES_PER_TASK = 5,
+    WALKED_ROWS = 1024,
+    SIFTED_NODES_PER_ROW = 3,
+    SIFTED_COLUMNS = 500
+};
 
 /* Growing the trees, and scoring with each at once. */
 typedef struct {
@@ -201,7 +207,7 @@ static uint32_t size_sieve(const FcEnsemble *ensemble, const FcMatrix *rows)
         n_nodes += ensemble->trees[i].n_nodes;
         most = MAX(most, ensemble->trees[i].n_nodes);
     }
-    bool pays = n_trees >= 2 * rows->n_columns &&
+    bool pays = rows->n_columns <= MIN(n_trees / 2, SIFTED_COLUMNS) &&
                 n_nodes <= n_trees * SIFTED_NODES_PER_ROW * MIN(rows->n_rows, FC_SIEVE_ROWS);
     return pays ? most : 0;
 }

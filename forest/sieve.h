@@ -1,11 +1,11 @@
-/* Scores hundreds of rows at once, with one bit for each. A split then costs one AND of the rows
+/* Scores a thousand rows at once, with one bit for each. A split then costs one AND of the rows
  * that reach it with the rows below its threshold. That beats walking while a tree has no more
  * than a few nodes for each row. The sums are the same. */
 #pragma once
 
 #include "forest/tree.h"
 
-enum { FC_SIEVE_ROWS = 511 /* so that a search among their values takes nine steps */ };
+enum { FC_SIEVE_ROWS = 1023 /* so that a search among their values takes ten steps */ };
 
 typedef struct FcSieve FcSieve;
 
