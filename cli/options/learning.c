@@ -85,7 +85,9 @@ static bool take_predictions(FcOptions *options, const char *value)
 
 static const FcOption rows[] = {
     {"learner", 0, "NAME", take_learner,
-     "forest (default), j48, cart, logistic, svm, kstar or bayes", "a learner's name"},
+     "forest (default), j48, cart, logistic, svm, kstar or bayes; hazard (default) or "
+     "hazard-linear for rows of every generation",
+     "a learner's name"},
     {"features", 0, "LIST", take_features,
      "Sets (such as paper, search, ico) or names, with commas between (default: all)",
      "sets or names"},

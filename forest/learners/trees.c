@@ -8,7 +8,10 @@
 
 #include "forest/learners/packing.h"
 
+#include <sys/mman.h>
+
 enum { NEGATIVE_LEAF, POSITIVE_LEAF, MIXED_LEAF, SPLIT };
+enum { HUGE_PAGE = 1 << 21 };
 
 void fc_trees_predict(const void *fitted, const FcMatrix *rows, double *probabilities)
 {
@@ -160,6 +163,17 @@ static bool decode_forest(const cJSON *json, size_t n_columns, FcTree *trees, ui
     return !decoder.is_damaged && decoder.at == decoder.end;
 }
 
+/* Filling small pages would take longer than the decoding. */
+static FcTreeNode *new_pool(size_t n_nodes)
+{
+    FcTreeNode *pool = g_new(FcTreeNode, n_nodes);
+    size_t size = n_nodes * sizeof *pool, skipped = -(uintptr_t)pool % HUGE_PAGE;
+
+    if (size > skipped + HUGE_PAGE)
+        madvise((char *)pool + skipped, size - skipped, MADV_HUGEPAGE);
+    return pool;
+}
+
 void *fc_trees_load(const cJSON *json, size_t n_columns)
 {
     const cJSON *forests = fc_json_member(json, "forests"), *forest = NULL;
@@ -181,7 +195,7 @@ void *fc_trees_load(const cJSON *json, size_t n_columns)
         return NULL;
 
     g_autoptr(FcEnsemble) ensemble = fc_ensemble_new(list->len, (uint32_t)n_trees, (uint64_t)seed);
-    ensemble->pool = g_new(FcTreeNode, starts[list->len]);
+    ensemble->pool = new_pool(starts[list->len]);
 #pragma omp parallel for schedule(dynamic) reduction(&& : is_whole) if (list->len > 1)
     for (size_t i = 0; i < list->len; i++)
         is_whole = is_whole &&
