@@ -78,6 +78,15 @@ FcDataset *fc_choose_dataset(const FcContext *context, const FcTable *table, GEr
 
 static bool check_parameters(const FcRecipe *recipe, GPtrArray *learners, GError **error)
 {
+    const FcLearner *first = learners->pdata[0];
+
+    if (learners->len == 1 && first->fit_rows &&
+        (recipe->selects || recipe->n_draws > 0 || recipe->scaling > FC_SCALING_NONE ||
+         recipe->balance > FC_BALANCE_NONE))
+        return fc_fail(error, NULL, 0,
+                       "%s cannot scale, resample, select or tune\nLeave that option out, or "
+                       "choose another --learner.",
+                       first->name);
     if (recipe->kernel && !g_ptr_array_find(learners, &fc_svm_learner, NULL))
         return fc_fail(error, NULL, 0, "only svm has a kernel\nAdd --learner svm.");
     for (const FcParameter *parameter = fc_parameters; parameter->name; parameter++)

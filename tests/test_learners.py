@@ -311,6 +311,7 @@ def test_choosing_among_noise_scores_as_noise_on_any_number_of_cores(fixcast, tm
         (["--set", "depth=1.5"], "--set cannot be"),
         (["--set", "speed=1"], "The names are candidates"),
         (["--balance", "tomek"], "nearmiss-1"),
+        (["--learner", "hazard", "--select"], "hazard cannot scale, resample, select or tune"),
         (["--learner", "j48,cart"], "a model has one learner"),
         (
             ["--learner", "svm", "--kernel", "polynomial", "--scale", "none"],
