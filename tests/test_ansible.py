@@ -193,6 +193,15 @@ def test_order_handlers_and_keywords(fixcast, tmp_path):
     assert "until" in graph.keywords("e")
 
 
+def test_the_later_handler_of_a_name_is_notified(fixcast, tmp_path):
+    files = {"site.yml": play(roles=["a", "b"]), "roles/b/tasks/main.yml": [say("t", notify="h")]}
+    files |= {f"roles/{role}/handlers/main.yml": [say("h")] for role in "ab"}
+    graph = graph_of(fixcast, tmp_path, files)
+    notified = [graph.nodes[edge["to"]] for edge in graph.edges if edge["kind"] == "Notifies"]
+
+    assert [node["file"] for node in notified] == ["roles/b/handlers/main.yml"]
+
+
 def test_roles_and_collections(fixcast, tmp_path):
     files = {
         "galaxy.yml": {"namespace": "acme", "name": "shop"},
@@ -301,6 +310,13 @@ def test_what_is_broken_is_named_and_the_rest_is_analysed(fixcast, tmp_path):
     known = {k: v for k, v in rows["tasks/broken.yml"]["features"].items() if v is not None}
     assert known == {"lines_code": 3, "lines_blank": 0}
     assert None not in rows["tasks/main.yml"]["features"].values()
+
+
+def test_a_play_without_hosts_keeps_its_tasks(fixcast, tmp_path):
+    graph = graph_of(fixcast, tmp_path, {"site.yml": [{"host": "all", "tasks": [say("kept")]}]})
+
+    assert graph.places() == [("site.yml", 1)]
+    assert graph.task("kept")
 
 
 def test_files_as_people_save_them(fixcast, tmp_path):

@@ -158,8 +158,7 @@ FcGraph *fc_graph_build(FcLayout *layout, GArray *uses)
     g_autoptr(GHashTable) touched = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) inventories = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) notices = g_array_new(false, false, sizeof(FcNotice));
-    g_autoptr(GHashTable) listeners =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
+    g_autoptr(GHashTable) listeners = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) role_state = g_hash_table_new(NULL, NULL);
     FcGraphBuilder builder = {graph,
                               fc_scope_new(graph),

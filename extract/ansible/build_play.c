@@ -132,15 +132,45 @@ void fc_build_play(FcGraphBuilder *builder, const FcFrame *outer, const FcTask *
     fc_scope_leave(&builder->scope, &mark, FC_LEVEL_ROLE_DEFAULTS, FC_LEVEL_ROLE_VARS);
 }
 
-static void add_listener(FcGraphBuilder *builder, const char *name, int node)
-{
-    GArray *nodes = g_hash_table_lookup(builder->listeners, name);
+typedef struct Listener Listener;
+struct Listener {
+    int node;
+    Listener *next;
+};
 
-    if (!nodes) {
-        nodes = g_array_new(false, false, sizeof node);
-        g_hash_table_insert(builder->listeners, (void *)name, nodes);
+/* The handlers that one name notifies. */
+typedef struct {
+    int written; /* the latest that has it as its own name, or FC_NIL */
+    Listener *named, *listening;
+} Listeners;
+
+static Listeners *listeners_to(FcGraphBuilder *builder, const char *name)
+{
+    Listeners *listeners = g_hash_table_lookup(builder->listeners, name);
+
+    if (!listeners) {
+        listeners = fc_arena_copy(&builder->graph->arena, &(Listeners){.written = FC_NIL},
+                                  sizeof *listeners);
+        g_hash_table_insert(builder->listeners, (void *)name, listeners);
     }
-    g_array_append_val(nodes, node);
+    return listeners;
+}
+
+static void add_listener(FcGraphBuilder *builder, Listener **list, int node)
+{
+    *list = fc_arena_copy(&builder->graph->arena, &(Listener){node, *list}, sizeof **list);
+}
+
+/* Of two handlers with one name Ansible runs the later, unless only one of them is included. */
+static void name_handler(FcGraphBuilder *builder, const FcFrame *frame, const char *name, int node)
+{
+    Listeners *listeners = listeners_to(builder, name);
+    int written = fc_frame_written(frame);
+
+    if (listeners->written != written && !builder->scope.choice)
+        listeners->named = NULL;
+    listeners->written = written;
+    add_listener(builder, &listeners->named, node);
 }
 
 static void listen_as(FcGraphBuilder *builder, const FcFrame *frame, int node)
@@ -149,13 +179,15 @@ static void listen_as(FcGraphBuilder *builder, const FcFrame *frame, int node)
     const char *name = frame->task->name;
 
     if (name)
-        add_listener(builder, name, node);
+        name_handler(builder, frame, name, node);
     if (name && frame->role)
-        add_listener(builder,
+        name_handler(builder, frame,
                      fc_arena_printf(&builder->graph->arena, "%s : %s", frame->role->name, name),
                      node);
     for (size_t i = 0; i < fc_yaml_count(topics); i++)
-        add_listener(builder, fc_yaml_item(topics, i)->text, node);
+        add_listener(builder, &listeners_to(builder, fc_yaml_item(topics, i)->text)->listening,
+                     node);
+    builder->graph->work += fc_yaml_count(topics);
 }
 
 /* A handler that is an include stands for the tasks that it leads to. */
@@ -166,19 +198,22 @@ void fc_note_handler(FcGraphBuilder *builder, const FcFrame *frame, int node)
             listen_as(builder, frame, node);
 }
 
+static void link_to(FcGraph *graph, int task, const Listener *handlers, GHashTable *linked)
+{
+    for (; handlers; handlers = handlers->next, graph->work++)
+        if (g_hash_table_add(linked, fc_graph_node(graph, handlers->node)))
+            fc_graph_add_edge(graph, FC_EDGE_NOTIFIES, task, handlers->node, NULL);
+}
+
 static void link_notice(FcGraphBuilder *builder, FcNotice notice)
 {
     g_autoptr(GHashTable) linked = g_hash_table_new(NULL, NULL);
 
     for (size_t i = 0; i < fc_yaml_count(notice.names) && !fc_graph_is_spent(builder->graph); i++) {
-        const GArray *nodes =
-            g_hash_table_lookup(builder->listeners, fc_yaml_item(notice.names, i)->text);
+        const Listeners *listeners = listeners_to(builder, fc_yaml_item(notice.names, i)->text);
+        link_to(builder->graph, notice.node, listeners->named, linked);
+        link_to(builder->graph, notice.node, listeners->listening, linked);
         builder->graph->work++;
-        for (size_t k = 0; nodes && k < nodes->len; k++) {
-            int handler = g_array_index(nodes, int, k);
-            if (g_hash_table_add(linked, fc_graph_node(builder->graph, handler)))
-                fc_graph_add_edge(builder->graph, FC_EDGE_NOTIFIES, notice.node, handler, NULL);
-        }
     }
 }
 

@@ -143,11 +143,6 @@ static int build_loop(FcGraphBuilder *builder, const FcFrame *frame)
     return value.from;
 }
 
-static int owner_of(const FcFrame *frame)
-{
-    return frame->task->index < 0 ? FC_NIL : frame->place.file->first_written + frame->task->index;
-}
-
 /* `task` is FC_NIL for what has no Task node. */
 static void build_register(FcGraphBuilder *builder, const FcFrame *frame, int task)
 {
@@ -159,7 +154,7 @@ static void build_register(FcGraphBuilder *builder, const FcFrame *frame, int ta
                               (FcEdge){FC_EDGE_DEF, .from = task})
                    ->node;
     if (task != FC_NIL || frame->task->kind == FC_TASK_SET_FACT)
-        fc_graph_node(builder->graph, node)->owner = owner_of(frame);
+        fc_graph_node(builder->graph, node)->owner = fc_frame_written(frame);
 }
 
 static void build_inherited(FcGraphBuilder *builder, const FcFrame *frame, int node)
@@ -214,7 +209,7 @@ static void build_call(FcGraphBuilder *builder, FcFrame *frame, int loop)
     FcNode *node = fc_graph_node(graph, number);
 
     node->task = frame->task;
-    node->owner = owner_of(frame);
+    node->owner = fc_frame_written(frame);
     node->predecessors = builder->frontier;
     builder->frontier = fc_ranges_add(&graph->arena, NULL, node->rank, node->rank);
 
@@ -251,7 +246,7 @@ static void build_set_fact(FcGraphBuilder *builder, FcFrame *frame, int loop)
                            FC_LEVEL_SET_FACT, (FcEdge){FC_EDGE_DEF, .from = values[i]});
         definition->value = fc_frame_spot(frame, argument->value);
         definition->is_optional = task->keywords.when;
-        fc_graph_node(builder->graph, definition->node)->owner = owner_of(frame);
+        fc_graph_node(builder->graph, definition->node)->owner = fc_frame_written(frame);
         fc_add_guards(builder->graph, guards, definition->node);
         if (loop != FC_NIL)
             fc_graph_add_edge(builder->graph, FC_EDGE_LOOP, loop, definition->node, NULL);

@@ -50,13 +50,19 @@ typedef struct {
     /* Of the play: */
     int play;              /* its number */
     GArray *notices;       /* of FcNotice */
-    GHashTable *listeners; /* for each name, the nodes of the handlers */
+    GHashTable *listeners; /* by the name that notifies them */
 
 } FcGraphBuilder;
 
 static inline FcSpot fc_frame_spot(const FcFrame *frame, const FcYaml *at)
 {
     return fc_spot_of(at, frame->place);
+}
+
+/* The number of the frame's written task, or FC_NIL. */
+static inline int fc_frame_written(const FcFrame *frame)
+{
+    return frame->task->index < 0 ? FC_NIL : frame->place.file->first_written + frame->task->index;
 }
 
 /* build_task.c */

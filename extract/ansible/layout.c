@@ -180,9 +180,9 @@ static bool resembles_tasks(const FcFile *file)
             fc_is_among(task->action, "user group file git hostname service package "
                                       "template command script shell uri meta");
         if (is_qualified || task->keywords.when || fc_yaml_get(task->source, "register") ||
-            (is_in_place && script->diagnostics->len == 0) ||
+            is_in_place ||
             (fc_is_core_module(task->action) &&
-             (!is_plain_word || is_in_place || task->name || task->n_arguments > 1)))
+             (!is_plain_word || task->name || task->n_arguments > 1)))
             return true;
     }
     return false;

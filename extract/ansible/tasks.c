@@ -361,10 +361,14 @@ static bool imports_playbook(const FcYaml *entry)
            fc_yaml_get(entry, "ansible.legacy.import_playbook");
 }
 
-/* An event-driven rulebook has `hosts` too. */
+/* An event-driven rulebook has `hosts` too, and a play may have lost them to a slip. */
 static bool is_play(const FcYaml *entry)
 {
-    return fc_yaml_get(entry, "hosts") && !fc_yaml_get(entry, "rules");
+    if (fc_yaml_get(entry, "hosts"))
+        return !fc_yaml_get(entry, "rules");
+    return fc_yaml_is(fc_yaml_get(entry, "tasks"), FC_YAML_LIST) &&
+           (fc_yaml_get(entry, "host") || fc_yaml_get(entry, "gather_facts") ||
+            fc_yaml_get(entry, "become"));
 }
 
 static bool read_play(Reader *reader, const FcYaml *source, FcTask *task)
