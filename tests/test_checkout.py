@@ -223,6 +223,8 @@ def test_shared_headers_change_no_count(fixcast, tmp_path):
     header = (
         "#include <stdio.h>\n#ifdef TWICE\n" + CALLS_TWICE + "#else\n" + CALLS_ONCE + "#endif\n"
     )
+    files["usual4.c"] = "#define usual4_c\n#define TWICE\n" + files["usual4.c"]
+    files["usual5.c"] = "#define OWN g()\n" + files["usual5.c"].replace("STEP()", "OWN, OWN, OWN")
     write(tmp_path, files | {"step.h": header})
     flags = {name: f"-D{name[:-2]}_EXPORTS" + " -DTWICE" * ("3" in name) for name in files}
     together = features(fixcast("extract", write_database(tmp_path, flags), "--no-cache"))
@@ -230,7 +232,7 @@ def test_shared_headers_change_no_count(fixcast, tmp_path):
     for name in [*(f"{name}.c" for name in odd), "usual2.c", "usual3.c"]:
         alone |= features(fixcast("extract", tmp_path / name, "--no-cache"))
     assert {name: together[name] for name in alone} == alone
-    assert (alone["usual2.c:f"]["S9"], alone["usual3.c:f"]["S9"]) == (2, 3)
+    assert [together[f"usual{i}.c:f"]["S9"] for i in (2, 3, 4, 5)] == [2, 3, 3, 4]
 
 
 def test_the_cache_is_never_stale(fixcast, tmp_path):

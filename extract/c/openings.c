@@ -21,7 +21,9 @@ typedef struct {
 
 struct File {
     FcCompilation *compilation;
-    char *head;       /* its leading directives */
+    GPtrArray *macros; /* see FcMember */
+
+    char *head;       /* its leading directives, less those that became macros */
     const Stem *stem; /* the best so far */
     size_t length;
 };
@@ -73,6 +75,25 @@ typedef struct {
     size_t length;
 } Step;
 
+/* `#define LUA_CORE` before all else means what -DLUA_CORE= does. */
+static void take_definitions(File *file, FcSpan *text)
+{
+    FcSpan rest = *text;
+
+    for (FcToken token;
+         file->compilation->flags->forced->len == 0 && fc_token_next(&rest, &token) &&
+         token.kind == FC_TOKEN_DIRECTIVE && fc_span_is(token.name, "define");
+         *text = rest) {
+        FcSpan name = fc_directive_subject(&token), value = {name.end, token.body.end};
+        g_autofree char *body = fc_span_copy(fc_span_trim(value));
+        if (fc_span_starts(value, "(") || strpbrk(body, "\\/\n"))
+            return;
+        g_autofree char *flag =
+            g_strdup_printf("-D%.*s=%s", (int)fc_span_length(name), name.start, body);
+        g_ptr_array_add(file->macros, (void *)g_intern_string(flag));
+    }
+}
+
 /* Gives the index of the first that may be a stem: hoisting must wait for _GNU_SOURCE and its like,
  * up to the first system header, which fixes them. */
 static size_t find_steps(File *file, FcSpan text, GArray *steps)
@@ -84,7 +105,9 @@ static size_t find_steps(File *file, FcSpan text, GArray *steps)
     bool is_fixed = false;
 
     fc_sources_follow_forced(compilation->checkout->sources, compilation->flags, closure);
-    Step step = {first_key(compilation, closure), STANDARD_WEIGHT, 0};
+    take_definitions(file, &rest);
+    size_t n_blank = (size_t)(rest.start - text.start);
+    Step step = {first_key(compilation, closure), STANDARD_WEIGHT, n_blank};
     g_array_append_val(steps, step);
     while (steps->len <= MAX_STEPS && fc_step_next(&rest, &directives)) {
         size_t n_before = closure->len;
@@ -105,7 +128,9 @@ static size_t find_steps(File *file, FcSpan text, GArray *steps)
         g_array_append_val(steps, step);
     }
     file->head = g_strndup(text.start, step.length);
-    return strlen(file->head) == step.length ? first : steps->len;
+    bool is_text = strlen(file->head) == step.length;
+    memset(file->head, ' ', n_blank);
+    return is_text ? first : steps->len;
 }
 
 static void add_stems(GHashTable *by_key, GPtrArray *stems, File *file)
@@ -115,7 +140,7 @@ static void add_stems(GHashTable *by_key, GPtrArray *stems, File *file)
         fc_source_read(compilation->checkout->sources, compilation->source, NULL);
     g_autoptr(GArray) steps = g_array_new(false, false, sizeof(Step));
 
-    if (!text || compilation->is_open_ended || compilation->source->outline->includes->len == 0)
+    if (!text || compilation->source->outline->includes->len == 0)
         return;
     for (size_t i = find_steps(file, fc_span_of(text), steps); i < steps->len; i++) {
         Step step = g_array_index(steps, Step, i);
@@ -197,7 +222,7 @@ static GHashTable *find_mentions(const GPtrArray *files, const GPtrArray *closur
     void *flag = NULL, *count = NULL;
 
     for (size_t i = 0; i < files->len; i++) {
-        const GPtrArray *macros = ((const File *)files->pdata[i])->compilation->flags->macros;
+        const GPtrArray *macros = ((const File *)files->pdata[i])->macros;
         for (size_t k = 0; k < macros->len; k++)
             g_hash_table_insert(
                 counts, macros->pdata[k],
@@ -283,13 +308,20 @@ static void clear_group(void *data)
         g_hash_table_unref(group->opening->mentioned);
     }
     g_free(group->opening);
+    for (size_t i = 0; i < group->members->len; i++)
+        g_ptr_array_unref(g_array_index(group->members, FcMember, i).macros);
     g_array_unref(group->members);
+}
+
+static FcMember member_of(const File *file)
+{
+    return (FcMember){file->compilation, file->macros, file->length};
 }
 
 static GArray *group_for(GArray *groups, const File *file, GHashTable *mentioned, size_t first)
 {
-    const GPtrArray *macros = file->compilation->flags->macros;
-    FcOpening opening = {.model = file->compilation, .mentioned = mentioned};
+    const GPtrArray *macros = file->macros;
+    FcOpening opening = {.model = member_of(file), .mentioned = mentioned};
     FcDigest key = file->stem->key;
     for (size_t i = 0; i < macros->len; i++)
         if (fc_opening_takes(&opening, macros->pdata[i]))
@@ -329,8 +361,8 @@ static void add_groups(GArray *groups, const Stem *stem)
     g_autoptr(GHashTable) mentioned = find_mentions(files, closure);
     for (size_t i = 0; i < files->len; i++) {
         const File *file = files->pdata[i];
-        g_array_append_val(group_for(groups, file, mentioned, first),
-                           ((FcMember){file->compilation, file->length}));
+        FcMember member = member_of(file);
+        g_array_append_val(group_for(groups, file, mentioned, first), member);
     }
     for (guint i = groups->len; i-- > first;) {
         const FcGroup *group = &g_array_index(groups, FcGroup, i);
@@ -340,6 +372,7 @@ static void add_groups(GArray *groups, const Stem *stem)
         }
         g_array_append_vals(g_array_index(groups, FcGroup, 0).members, group->members->data,
                             group->members->len);
+        g_array_set_size(group->members, 0);
         g_array_remove_index(groups, i);
     }
 }
@@ -364,6 +397,7 @@ GArray *fc_plan_openings(const GPtrArray *compilations)
     g_array_append_val(groups, alone);
     for (size_t i = 0; i < compilations->len; i++) {
         files[i].compilation = compilations->pdata[i];
+        files[i].macros = g_ptr_array_copy(files[i].compilation->flags->macros, NULL, NULL);
         if (compilations->len > PARSES_PER_BUILD)
             add_stems(by_key, stems, &files[i]);
     }
@@ -372,7 +406,8 @@ GArray *fc_plan_openings(const GPtrArray *compilations)
         add_groups(groups, stems->pdata[i]);
     for (size_t i = 0; i < compilations->len; i++) {
         if (!files[i].stem)
-            g_array_append_val(alone.members, ((FcMember){files[i].compilation, 0}));
+            g_array_append_val(alone.members,
+                               ((FcMember){files[i].compilation, files[i].macros, 0}));
         g_free(files[i].head);
     }
     for (size_t i = 0; i < groups->len; i++)

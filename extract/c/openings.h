@@ -6,16 +6,17 @@
 #include "extract/c/checkout.h"
 
 typedef struct {
-    char *key;
-    const FcCompilation *model; /* one of its files, whose folder and flags serve */
-    char *stem, *hoisted;       /* the two halves of its text */
-    GHashTable *mentioned; /* for each -D or -U that only some files have, whether it can tell */
-} FcOpening;
+    FcCompilation *compilation;
+    GPtrArray *macros; /* its -D and -U, and the definitions that it starts with as more of them */
+    size_t length;     /* of its text that those and the opening stand for */
+} FcMember;
 
 typedef struct {
-    FcCompilation *compilation;
-    size_t length; /* of its text that the opening stands for */
-} FcMember;
+    char *key;
+    FcMember model;        /* one of its files, whose folder and flags serve */
+    char *stem, *hoisted;  /* the two halves of its text */
+    GHashTable *mentioned; /* for each -D or -U that only some files have, whether it can tell */
+} FcOpening;
 
 typedef struct {
     FcOpening *opening; /* NULL for the files that share nothing */

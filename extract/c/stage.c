@@ -83,19 +83,21 @@ static void add_paths(cJSON *words, const FcCheckout *checkout, const char *opti
 
 typedef enum { ALONE, IN_OPENING, AFTER_OPENING } Moment;
 
-static cJSON *flags_of(const FcCompilation *compilation, const FcOpening *opening, Moment moment)
+static cJSON *flags_of(FcMember member, const FcOpening *opening, Moment moment)
 {
+    const FcCompilation *compilation = member.compilation;
     const FcFlags *flags = compilation->flags;
+    const GPtrArray *macros = moment == ALONE ? flags->macros : member.macros;
     cJSON *words = cJSON_CreateArray();
 
     for (size_t i = 0; i < flags->language->len; i++)
         add_word(words, flags->language->pdata[i]);
     for (FcDirs kind = 0; kind < FC_N_DIRS; kind++)
         add_paths(words, compilation->checkout, fc_dirs_option(kind), flags->dirs[kind]);
-    for (size_t i = 0; i < flags->macros->len; i++)
+    for (size_t i = 0; i < macros->len; i++)
         if (moment == ALONE ||
-            fc_opening_takes(opening, flags->macros->pdata[i]) == (moment == IN_OPENING))
-            add_word(words, flags->macros->pdata[i]);
+            fc_opening_takes(opening, macros->pdata[i]) == (moment == IN_OPENING))
+            add_word(words, macros->pdata[i]);
     if (moment != AFTER_OPENING)
         add_paths(words, compilation->checkout, "-include", flags->forced);
     return words;
@@ -109,21 +111,22 @@ cJSON *fc_stage_request(FcMember member, const FcOpening *opening)
 
     cJSON_AddStringToObject(request, "path", path);
     cJSON_AddStringToObject(request, "stage", compilation->checkout->stage);
-    cJSON_AddItemToObject(request, "flags", flags_of(compilation, NULL, ALONE));
+    cJSON_AddItemToObject(request, "flags", flags_of(member, NULL, ALONE));
     if (compilation->is_open_ended)
         cJSON_AddTrueToObject(request, "lists_files");
     if (!opening)
         return request;
 
     cJSON *plan = cJSON_AddObjectToObject(request, "opening");
-    g_autofree char *name = g_strconcat(
-        compilation->checkout->stage, opening->model->source->folder, "/.fixcast-opening.h", NULL);
+    g_autofree char *name =
+        g_strconcat(compilation->checkout->stage, opening->model.compilation->source->folder,
+                    "/.fixcast-opening.h", NULL);
     cJSON_AddStringToObject(plan, "key", opening->key);
     cJSON_AddStringToObject(plan, "name", name);
     cJSON_AddStringToObject(plan, "stem", opening->stem);
     cJSON_AddStringToObject(plan, "hoisted", opening->hoisted);
     cJSON_AddItemToObject(plan, "flags", flags_of(opening->model, opening, IN_OPENING));
-    cJSON_AddItemToObject(plan, "later_flags", flags_of(compilation, opening, AFTER_OPENING));
+    cJSON_AddItemToObject(plan, "later_flags", flags_of(member, opening, AFTER_OPENING));
     cJSON_AddNumberToObject(plan, "length", (double)member.length);
     return request;
 }

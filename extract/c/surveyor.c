@@ -180,14 +180,21 @@ static bool is_foreseen(FcCompilation *compilation, const cJSON *reply)
     if (!compilation->is_open_ended)
         return true;
     g_autoptr(GPtrArray) closure = fc_compilation_closure(compilation);
+    g_autoptr(GHashTable) covered = g_hash_table_new(g_str_hash, g_str_equal);
     const cJSON *file = NULL;
 
+    for (size_t i = 0; i < closure->len; i++) {
+        const FcSource *source = closure->pdata[i];
+        g_hash_table_add(covered, source->path);
+        for (size_t k = 0; compilation->survey->missing && k < source->outline->includes->len; k++)
+            g_hash_table_add(covered,
+                             (void *)g_array_index(source->outline->includes, FcInclude, k).name);
+    }
     cJSON_ArrayForEach (file, fc_json_member(reply, "files"))
-        if (!g_ptr_array_find(closure,
-                              fc_sources_at(compilation->checkout->sources, "/", file->valuestring),
-                              NULL))
+        if (!g_hash_table_contains(covered, file->valuestring))
             return false;
-    return !compilation->survey->missing;
+    return !compilation->survey->missing ||
+           g_hash_table_contains(covered, compilation->survey->missing);
 }
 
 static void take_reply(Round *round, FcCompilation *compilation, cJSON *reply)

@@ -25,3 +25,12 @@ void *fc_git_function(const char *name, void *_Atomic *slot)
     static GOnce once = G_ONCE_INIT;
     return *slot = dlsym(g_once(&once, load, NULL), name);
 }
+
+/* As it starts, libgit2 parses every certificate on the system with this, which takes as long as
+ * analysing a small project. fixcast opens no connection, so it trusts none. */
+int mbedtls_x509_crt_parse_file(void *chain, const char *path);
+
+int mbedtls_x509_crt_parse_file(G_GNUC_UNUSED void *chain, G_GNUC_UNUSED const char *path)
+{
+    return 0;
+}

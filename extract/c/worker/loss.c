@@ -61,6 +61,18 @@ static size_t first_from(const GArray *stretches, unsigned offset)
     return low;
 }
 
+/* A macro may stand for the name of another, which then takes the arguments. */
+static unsigned past_arguments(FcSpan text, unsigned offset)
+{
+    FcSpan rest = {text.start + MIN(offset, fc_span_length(text)), text.end};
+    int depth = 0;
+
+    for (FcToken token; fc_token_next(&rest, &token) && (depth > 0 || *token.text.start == '(');)
+        if ((depth += (*token.text.start == '(') - (*token.text.start == ')')) == 0)
+            return (unsigned)(rest.start - text.start);
+    return offset;
+}
+
 bool fc_find_loss(const FcSyntax *function, FcSpan text, const GArray *opaque, unsigned *offset)
 {
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
@@ -81,7 +93,7 @@ bool fc_find_loss(const FcSyntax *function, FcSpan text, const GArray *opaque, u
              next++) {
             FcStretch stretch = g_array_index(opaque, FcStretch, next);
             needs_node = stretch.needs_node;
-            opaque_end = MAX(opaque_end, stretch.end);
+            opaque_end = MAX(opaque_end, past_arguments(text, stretch.end));
         }
         if (needs_node && !is_inside && !g_hash_table_contains(places, GUINT_TO_POINTER(*offset)))
             return true;

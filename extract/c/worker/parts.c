@@ -20,6 +20,7 @@ typedef struct {
     char *missing;
     GPtrArray *files;
     GHashTable *by_handle;
+    cJSON *included; /* may be NULL */
 } Reader;
 
 static void free_file(void *data)
@@ -30,7 +31,7 @@ static void free_file(void *data)
     g_free(file);
 }
 
-char *fc_path_off_stage(CXFile file, const char *stage)
+static char *path_off_stage(CXFile file, const char *stage)
 {
     g_autofree char *name = fc_take_string(clang_getFileName(file));
     g_autofree char *path = g_canonicalize_filename(name, "/");
@@ -87,9 +88,28 @@ static bool stands_for_code(Reader *reader, CXCursor expansion)
 
     FcSpan text = text_of(reader, file_for(reader, file));
     FcSpan body = {text.start + stretch.start, text.start + MIN(stretch.end, fc_span_length(text))};
-    return body.start < body.end && !fc_span_find(body, "attribute") &&
-           !fc_span_find(body, "ragma") &&
-           (fc_span_count(body, ';') > 0 || fc_span_count(body, '(') > 1);
+    int n_parentheses = 0;
+
+    if (body.start >= body.end || fc_span_find(body, "attribute") || fc_span_find(body, "ragma"))
+        return false;
+    for (FcToken token; fc_token_next(&body, &token);)
+        if (*token.text.start == ';' || (n_parentheses += *token.text.start == '(') > 1)
+            return true;
+    return false;
+}
+
+static void list_included(Reader *reader, CXCursor directive)
+{
+    CXSourceLocation location = clang_getCursorLocation(directive);
+
+    if (clang_Location_isFromMainFile(location) &&
+        fc_location_offset(location, NULL) >= reader->setup.listed_length) {
+        reader->included = NULL;
+    } else if (clang_getIncludedFile(directive)) {
+        g_autofree char *path =
+            path_off_stage(clang_getIncludedFile(directive), reader->setup.stage);
+        cJSON_AddItemToArray(reader->included, cJSON_CreateString(path));
+    }
 }
 
 static enum CXChildVisitResult collect(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
@@ -99,6 +119,8 @@ static enum CXChildVisitResult collect(CXCursor cursor, G_GNUC_UNUSED CXCursor p
     enum CXCursorKind kind = clang_getCursorKind(cursor);
     CXFile file = NULL;
 
+    if (kind == CXCursor_InclusionDirective && reader->included)
+        list_included(reader, cursor);
     if (kind == CXCursor_FunctionDecl ? !clang_isCursorDefinition(cursor)
                                       : kind != CXCursor_MacroExpansion || !reader->has_errors)
         return CXChildVisit_Continue;
@@ -228,7 +250,7 @@ static char *variant_of(const Reader *reader, const File *file, const char *path
 
 static void add_part(const Reader *reader, File *file, bool is_main, cJSON *part)
 {
-    g_autofree char *path = fc_path_off_stage(file->file, reader->setup.stage);
+    g_autofree char *path = path_off_stage(file->file, reader->setup.stage);
     g_autofree char *variant = is_main ? NULL : variant_of(reader, file, path);
 
     cJSON_AddStringToObject(part, "path", path);
@@ -266,6 +288,7 @@ void fc_describe_parts(CXTranslationUnit translation, GArray *errors, FcPartsSet
         if (end && !reader.missing)
             reader.missing = fc_span_copy((FcSpan){error->message + 1, end});
     }
+    reader.included = setup.listed_length != 0 ? cJSON_AddArrayToObject(survey, "files") : NULL;
     file_for(&reader, clang_getFile(translation, name));
     clang_visitChildren(clang_getTranslationUnitCursor(translation), collect, &reader);
     for (size_t i = 0; i < files->len; i++)

@@ -5,13 +5,11 @@
 #include "extract/c/worker/translation.h"
 
 typedef struct {
-    const char *stage; /* left off the front of each path */
-    GHashTable *known; /* the variants that need no description; may be NULL */
+    const char *stage;    /* left off the front of each path */
+    GHashTable *known;    /* the variants that need no description; may be NULL */
+    size_t listed_length; /* `files` lists what this much of the text includes; 0 for no list */
 } FcPartsSetup;
 
 /* Adds `parts` and `missing` to the survey. The unit must have its preprocessing record. */
 void fc_describe_parts(CXTranslationUnit translation, GArray *errors, FcPartsSetup setup,
                        cJSON *survey);
-
-/* As the client knows the file. */
-char *fc_path_off_stage(CXFile file, const char *stage);

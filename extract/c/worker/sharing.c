@@ -87,7 +87,8 @@ static void precompile(FcSharing *sharing, const cJSON *plan, const char *stage)
     g_autoptr(GArray) errors = fc_errors_of(headers);
     if (is_clean(errors)) {
         opening->survey = cJSON_CreateObject();
-        fc_describe_parts(headers, errors, (FcPartsSetup){stage, NULL}, opening->survey);
+        fc_describe_parts(headers, errors, (FcPartsSetup){stage, NULL, strlen(stem) + 1},
+                          opening->survey);
         opening->hoisted = fc_hoisted_new(headers, (unsigned)strlen(stem));
         opening->header = fc_save_headers(headers);
     }
@@ -97,6 +98,11 @@ static void precompile(FcSharing *sharing, const cJSON *plan, const char *stage)
 static void add_inherited_parts(const Opening *opening, GHashTable *known, cJSON *survey)
 {
     cJSON *parts = cJSON_GetObjectItemCaseSensitive(survey, "parts");
+    cJSON *files = cJSON_GetObjectItemCaseSensitive(survey, "files");
+
+    for (const cJSON *file = fc_json_member(opening->survey, "files")->child; files && file;
+         file = file->next)
+        cJSON_AddItemToArray(files, cJSON_Duplicate(file, false));
 
     for (cJSON *part = fc_json_member(opening->survey, "parts")->child->next; part;
          part = part->next) {
@@ -146,19 +152,6 @@ static cJSON *survey_sharing(FcSharing *sharing, const cJSON *request, const GSt
     return survey;
 }
 
-typedef struct {
-    const char *stage;
-    cJSON *paths;
-} Lister;
-
-static void list_file(CXFile file, G_GNUC_UNUSED CXSourceLocation *stack,
-                      G_GNUC_UNUSED unsigned depth, CXClientData data)
-{
-    const Lister *lister = data;
-    g_autofree char *path = fc_path_off_stage(file, lister->stage);
-    cJSON_AddItemToArray(lister->paths, cJSON_CreateString(path));
-}
-
 static cJSON *survey_alone(const FcSharing *sharing, const cJSON *request, FcSpan text,
                            FcPartsSetup setup)
 {
@@ -172,9 +165,6 @@ static cJSON *survey_alone(const FcSharing *sharing, const cJSON *request, FcSpa
     g_autoptr(GArray) errors = fc_errors_of(translation);
     cJSON *survey = cJSON_CreateObject();
     fc_describe_parts(translation, errors, setup, survey);
-    if (fc_json_member(request, "lists_files"))
-        clang_getInclusions(translation, list_file,
-                            &(Lister){setup.stage, cJSON_AddArrayToObject(survey, "files")});
     clang_disposeTranslationUnit(translation);
     return survey;
 }
@@ -183,7 +173,8 @@ cJSON *fc_sharing_survey(FcSharing *sharing, const cJSON *request, GError **erro
 {
     g_autoptr(GString) text = fc_read_file(fc_json_text(request, "path"), error);
     g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
-    FcPartsSetup setup = {fc_json_text(request, "stage"), known};
+    FcPartsSetup setup = {fc_json_text(request, "stage"), known,
+                          fc_json_member(request, "lists_files") ? G_MAXSIZE : 0};
     const cJSON *variant = NULL;
 
     if (!text)
