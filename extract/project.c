@@ -152,6 +152,7 @@ static FcCheckout *open_checkout(FcProject *project, const FcTree *tree)
         .takes = compiles,
         .data = &project->settings,
     };
+    fc_surveyor_prepare(project->surveyor);
     return fc_checkout_new(&setup);
 }
 

@@ -47,6 +47,11 @@ FcParser *fc_parser_new(const char *worker_path, double seconds_per_file)
 
 void fc_parser_free(FcParser *parser)
 {
+    for (int i = g_async_queue_length(parser->idle); i > 0; i--) {
+        FcProcess *worker = g_async_queue_pop(parser->idle);
+        fc_process_dismiss(worker);
+        g_async_queue_push(parser->idle, worker);
+    }
     g_mutex_clear(&parser->lock);
     g_hash_table_unref(parser->answers);
     g_async_queue_unref(parser->idle);

@@ -90,9 +90,14 @@ cJSON *fc_process_ask(FcProcess *process, const cJSON *request, double seconds, 
     return reply;
 }
 
+void fc_process_dismiss(FcProcess *process)
+{
+    shutdown(process->socket, SHUT_WR); /* an idle worker ends when its input does */
+}
+
 void fc_process_free(FcProcess *process)
 {
-    close(process->socket); /* an idle worker ends when its input does */
+    close(process->socket);
     if (process->is_busy)
         kill(process->pid, SIGKILL);
     waitpid(process->pid, NULL, 0);

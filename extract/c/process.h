@@ -13,4 +13,6 @@ FcProcess *fc_process_start(const char *path, GError **error);
 /* NULL if the worker dies or overruns. It is then of no further use. */
 cJSON *fc_process_ask(FcProcess *process, const cJSON *request, double seconds, GError **error);
 
+/* Lets it end, without waiting as freeing does. */
+void fc_process_dismiss(FcProcess *process);
 void fc_process_free(FcProcess *process);

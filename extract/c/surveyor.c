@@ -3,6 +3,7 @@
 #include "extract/c/parser.h"
 #include "extract/c/stage.h"
 #include "extract/source/cache.h"
+#include "extract/source/file.h"
 #include "extract/source/scratch.h"
 
 #include <glib/gstdio.h>
@@ -52,6 +53,12 @@ void fc_surveyor_free(FcSurveyor *surveyor)
     g_hash_table_unref(surveyor->remembered);
     g_free(surveyor->cache_folder);
     g_free(surveyor);
+}
+
+void fc_surveyor_prepare(FcSurveyor *surveyor)
+{
+    if (!surveyor->cache_folder || !fc_is_folder(surveyor->cache_folder))
+        fc_parser_warm(surveyor->parser, MIN(omp_get_max_threads(), 2));
 }
 
 static FcDigest cache_key(const FcSurveyor *surveyor, const FcCompilation *compilation)

@@ -10,6 +10,9 @@ typedef struct FcSurveyor FcSurveyor;
 FcSurveyor *fc_surveyor_new(const char *worker, double seconds_per_file, const char *cache_folder);
 void fc_surveyor_free(FcSurveyor *surveyor);
 
+/* Says that a survey is coming. If nothing can be cached, workers start while it is prepared. */
+void fc_surveyor_prepare(FcSurveyor *surveyor);
+
 /* The compilations may be of several checkouts, with those of each in its order. Afterwards each
  * variant of a header is described by the first of them that has it. */
 bool fc_survey(FcSurveyor *surveyor, const GPtrArray *compilations, FcProgress progress,

@@ -6,8 +6,9 @@
 typedef struct {
     GPtrArray *includes; /* of Header */
     bool is_hoisted;
-    bool is_due;     /* the file being checked has included it by now */
-    bool is_touched; /* that file has meddled with one of its macros before then */
+    unsigned line_start; /* of the #include in the precompiled text that brought it */
+    bool is_due;         /* the file being checked has included it by now */
+    bool is_touched;     /* that file has meddled with one of its macros before then */
 } Header;
 
 typedef struct {
@@ -20,8 +21,9 @@ struct FcHoisted {
     GHashTable *macros;  /* by name */
 
     CXTranslationUnit translation; /* that is being walked */
-    unsigned start;
-    bool is_past_start, is_unsound;
+    unsigned start, line_start;
+    bool is_past_start;
+    const Header *culprit;
 };
 
 static void free_header(void *data)
@@ -98,13 +100,17 @@ static enum CXChildVisitResult note_include(CXCursor cursor, G_GNUC_UNUSED CXCur
     CXSourceLocation location = clang_getCursorLocation(cursor);
     CXFile file = clang_getIncludedFile(cursor);
     unsigned offset = fc_location_offset(location, &includer);
-    hoisted->is_past_start |= clang_Location_isFromMainFile(location) && offset >= hoisted->start;
+    if (clang_Location_isFromMainFile(location)) {
+        hoisted->line_start = offset;
+        hoisted->is_past_start = offset >= hoisted->start;
+    }
 
     Header *header = header_of(hoisted, file), *outer = header_of(hoisted, includer);
     if (!header) {
         gint64 id = id_of(file);
         header = g_new(Header, 1);
-        *header = (Header){g_ptr_array_new(), .is_hoisted = hoisted->is_past_start};
+        *header = (Header){g_ptr_array_new(), .is_hoisted = hoisted->is_past_start,
+                           .line_start = hoisted->line_start};
         g_hash_table_insert(hoisted->headers, g_memdup2(&id, sizeof id), header);
         if (header->is_hoisted)
             note_macros(hoisted, header, fc_file_text(hoisted->translation, file));
@@ -131,7 +137,8 @@ static void make_due(FcHoisted *hoisted, Header *header)
     if (header->is_due)
         return;
     header->is_due = true;
-    hoisted->is_unsound |= header->is_touched;
+    if (header->is_touched)
+        hoisted->culprit = header;
     for (size_t i = 0; i < header->includes->len; i++)
         make_due(hoisted, header->includes->pdata[i]);
 }
@@ -157,18 +164,19 @@ static void touch_undefined(const FcHoisted *hoisted, CXFile file)
     }
 }
 
-static bool is_early(const FcHoisted *hoisted, const Macro *macro, CXCursor expansion)
+/* The header whose macro this is, if it is not due yet. */
+static const Header *early_header(const FcHoisted *hoisted, const Macro *macro, CXCursor expansion)
 {
     CXFile file = NULL;
 
     if (macro->is_in_stem)
-        return false;
+        return NULL;
     for (size_t i = 0; i < macro->definers->len; i++)
         if (((const Header *)macro->definers->pdata[i])->is_due)
-            return false;
+            return NULL;
     fc_location_offset(clang_getCursorLocation(clang_getCursorReferenced(expansion)), &file);
     const Header *header = file ? header_of(hoisted, file) : NULL;
-    return header && header->is_hoisted;
+    return header && header->is_hoisted ? header : NULL;
 }
 
 static void check_include(FcHoisted *hoisted, CXCursor cursor)
@@ -200,11 +208,11 @@ static enum CXChildVisitResult check(CXCursor cursor, G_GNUC_UNUSED CXCursor par
             if (kind == CXCursor_MacroDefinition)
                 touch(macro);
             else
-                hoisted->is_unsound |= is_early(hoisted, macro, cursor);
+                hoisted->culprit = early_header(hoisted, macro, cursor);
         }
         clang_disposeString(spelling);
     }
-    return hoisted->is_unsound ? CXChildVisit_Break : CXChildVisit_Continue;
+    return hoisted->culprit ? CXChildVisit_Break : CXChildVisit_Continue;
 }
 
 static void reset(G_GNUC_UNUSED void *id, void *data, G_GNUC_UNUSED void *unused)
@@ -213,14 +221,15 @@ static void reset(G_GNUC_UNUSED void *id, void *data, G_GNUC_UNUSED void *unused
     header->is_due = header->is_touched = false;
 }
 
-bool fc_hoisted_suits(FcHoisted *hoisted, CXTranslationUnit translation)
+bool fc_hoisted_suits(FcHoisted *hoisted, CXTranslationUnit translation, unsigned *line_start)
 {
     g_autofree char *name = fc_take_string(clang_getTranslationUnitSpelling(translation));
 
     hoisted->translation = translation;
-    hoisted->is_unsound = false;
+    hoisted->culprit = NULL;
     g_hash_table_foreach(hoisted->headers, reset, NULL);
     touch_undefined(hoisted, clang_getFile(translation, name));
     clang_visitChildren(clang_getTranslationUnitCursor(translation), check, hoisted);
-    return !hoisted->is_unsound;
+    *line_start = hoisted->culprit ? hoisted->culprit->line_start : 0;
+    return !hoisted->culprit;
 }

@@ -14,4 +14,5 @@ typedef struct FcHoisted FcHoisted;
 FcHoisted *fc_hoisted_new(CXTranslationUnit headers, unsigned start);
 void fc_hoisted_free(FcHoisted *hoisted);
 
-bool fc_hoisted_suits(FcHoisted *hoisted, CXTranslationUnit translation);
+/* On false, `*line_start` is the place in the precompiled text of the #include that is to blame. */
+bool fc_hoisted_suits(FcHoisted *hoisted, CXTranslationUnit translation, unsigned *line_start);

@@ -11,8 +11,9 @@
 enum { MAX_MISFITS_AHEAD = 8 };
 
 typedef struct {
-    char *key;
-    int header; /* -1 if its headers have an error */
+    char *key, *text;
+    unsigned blamed; /* the #include that made the last misfit, or 0 */
+    int header;      /* -1 if its headers have an error */
     FcHoisted *hoisted;
     cJSON *survey; /* of its headers alone */
     int n_misfits_ahead;
@@ -23,13 +24,20 @@ struct FcSharing {
     Opening opening; /* the client sends all the files of one before those of the next */
 };
 
-static void clear_opening(Opening *opening)
+static void drop_header(Opening *opening)
 {
     if (opening->header >= 0)
         g_close(opening->header, NULL);
+    opening->header = -1;
     g_clear_pointer(&opening->hoisted, fc_hoisted_free);
-    cJSON_Delete(opening->survey);
+    g_clear_pointer(&opening->survey, cJSON_Delete);
+}
+
+static void clear_opening(Opening *opening)
+{
+    drop_header(opening);
     g_free(opening->key);
+    g_free(opening->text);
     *opening = (Opening){.header = -1};
 }
 
@@ -73,15 +81,13 @@ static bool is_clean(const GArray *errors)
 static void precompile(FcSharing *sharing, const cJSON *plan, const char *stage)
 {
     Opening *opening = &sharing->opening;
-    const char *stem = fc_json_text(plan, "stem");
-    g_autofree char *text = g_strconcat(stem, fc_json_text(plan, "hoisted"), NULL);
+    const char *stem = fc_json_text(plan, "stem"), *text = opening->text;
     g_auto(GStrv) flags = flags_of(fc_json_member(plan, "flags"), fc_span_of_string(text), -1);
     CXTranslationUnit headers = fc_translate_headers(
         sharing->index, fc_json_text(plan, "name"), fc_span_of_string(text),
         (const char *const *)flags, CXTranslationUnit_DetailedPreprocessingRecord);
 
-    clear_opening(opening);
-    opening->key = g_strdup(fc_json_text(plan, "key"));
+    drop_header(opening);
     if (!headers)
         return;
     g_autoptr(GArray) errors = fc_errors_of(headers);
@@ -93,6 +99,19 @@ static void precompile(FcSharing *sharing, const cJSON *plan, const char *stage)
         opening->header = fc_save_headers(headers);
     }
     clang_disposeTranslationUnit(headers);
+}
+
+/* A header that spoils two files in a row is hoisted no longer. */
+static void blame(FcSharing *sharing, const cJSON *plan, const char *stage, unsigned line_start)
+{
+    Opening *opening = &sharing->opening;
+    char *line = opening->text + line_start;
+
+    if (line_start == opening->blamed) {
+        memset(line, ' ', strcspn(line, "\n"));
+        precompile(sharing, plan, stage);
+    }
+    opening->blamed = line_start;
 }
 
 static void add_inherited_parts(const Opening *opening, GHashTable *known, cJSON *survey)
@@ -123,8 +142,13 @@ static cJSON *survey_sharing(FcSharing *sharing, const cJSON *request, const GSt
     const cJSON *plan = fc_json_member(request, "opening");
     Opening *opening = &sharing->opening;
 
-    if (plan && g_strcmp0(fc_json_text(plan, "key"), opening->key) != 0)
+    if (plan && g_strcmp0(fc_json_text(plan, "key"), opening->key) != 0) {
+        clear_opening(opening);
+        opening->key = g_strdup(fc_json_text(plan, "key"));
+        opening->text =
+            g_strconcat(fc_json_text(plan, "stem"), fc_json_text(plan, "hoisted"), NULL);
         precompile(sharing, plan, setup.stage);
+    }
     if (!plan || opening->header < 0 || opening->n_misfits_ahead > MAX_MISFITS_AHEAD)
         return NULL;
 
@@ -141,7 +165,8 @@ static cJSON *survey_sharing(FcSharing *sharing, const cJSON *request, const GSt
         return NULL;
 
     g_autoptr(GArray) errors = fc_errors_of(translation);
-    bool suits = is_clean(errors) && fc_hoisted_suits(opening->hoisted, translation);
+    unsigned blamed = 0;
+    bool suits = is_clean(errors) && fc_hoisted_suits(opening->hoisted, translation, &blamed);
     cJSON *survey = suits ? cJSON_CreateObject() : NULL;
     opening->n_misfits_ahead += suits ? -1 : 1;
     if (suits) {
@@ -149,6 +174,8 @@ static cJSON *survey_sharing(FcSharing *sharing, const cJSON *request, const GSt
         add_inherited_parts(opening, setup.known, survey);
     }
     clang_disposeTranslationUnit(translation);
+    if (blamed > 0)
+        blame(sharing, plan, setup.stage, blamed);
     return survey;
 }
 
