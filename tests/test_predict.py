@@ -46,11 +46,16 @@ def test_the_built_in_model_is_its_formula(fixcast):
     terms = zip(model["features"], fitted["weights"], fitted["centres"], strict=True)
     effects = {name: weight * (features[name] - centre) for name, weight, centre in terms}
     done, left = (math.expm1(features[f"log_generations_{when}"]) for when in ("done", "left"))
-    effects["log_generations_left"] = math.log(math.log((0.5 + done + left) / (0.5 + done)))
+    exposure = math.log((0.5 + done + left) / (0.5 + done))
+    expected = math.exp(fitted["intercept"] + sum(effects.values())) * exposure
+    at_this_age = math.log1p(5 / (0.5 + done))
+    effects["log_generations_done"] += math.log(at_this_age / math.log1p(5 / 5.5))
+    effects["log_generations_left"] = math.log(exposure / at_this_age)
     row = fixcast("predict", TALLY, "--explain").row
 
-    assert row["probability"] == pytest.approx(
-        1 - math.exp(-math.exp(fitted["intercept"] + sum(effects.values()))), abs=1e-6
+    assert row["probability"] == pytest.approx(1 - math.exp(-expected), abs=1e-6)
+    assert row["cutoff"] == pytest.approx(
+        model["stop_rule"]["cutoffs"][4] * math.sqrt(min(left / 10, 1)), abs=1e-6
     )
     assert {one["feature"]: one["effect"] for one in row["reasons"]} == pytest.approx(
         effects, abs=1e-5
@@ -98,7 +103,8 @@ def test_words_for_a_terminal(fixcast):
     words = " ".join(fixcast("predict", "-", "--format", "table", stdin=PROMISING).out.split())
     assert words.startswith("-: delegate Keep the search running. After the initial")
     assert "the chance of a repair in the 10 generations left (about 40 variants) is" in words
-    assert "for generations left: 10" in words
+    assert "Hand-over starts below" in words
+    assert words.count(" for ") + words.count(" against ") == 3
 
 
 @pytest.mark.parametrize(

@@ -99,7 +99,9 @@ def test_the_replay_is_what_stopping_would_have_done(fixcast, tmp_path):
 
     def says_stop(rule, row, chance):
         if rule["rule"] == "hazard-linear":
-            return chance < rule["cutoff"]
+            return chance < round(
+                rule["cutoff"] * math.sqrt((GENERATIONS - row["generation"]) / 10), 6
+            )
         has_gain = rule["rule"] == "stop-if-no-gain" and row["features"]["best_gain"] > 0
         return row["generation"] >= rule["generation"] and not has_gain
 

@@ -20,7 +20,7 @@ def calibration:
     | "  \(length) forecasts of \(total(.probability) / length | percent): \(
         total(.repaired) / length | percent) came true";
 
-# These take trials, each a list of its rows.
+# `merit` is the probability over the taper of the cutoffs. These take trials, each a list of its rows.
 def replay(stops):
     map(first(.[] | select(stops))) as $stopped
     | {saved: (($stopped | total(.all - .variants)) / total(.[0].all)),
@@ -30,7 +30,7 @@ def words: "saves \(.saved | percent), loses \(.lost | percent)";
 # The loss of the lowest cutoff that saves each share of the work.
 def curve($shares):
     total(.[0].all) as $work | total(.[0].repaired) as $repairs
-    | [.[] | . as $rows | foreach range(length) as $i (1; [., $rows[$i].probability] | min;
+    | [.[] | . as $rows | foreach range(length) as $i (1; [., $rows[$i].merit] | min;
         {lowest: ., spared: (($rows[$i + 1].variants // $rows[0].all) - $rows[$i].variants),
          lost: (if $rows[$i + 1] then 0 else $rows[0].repaired end)})]
     | [foreach group_by(.lowest)[] as $step ({saved: 0, lost: 0};
@@ -38,7 +38,7 @@ def curve($shares):
     | . as $points | $shares | map(. as $share | first($points[] | select(.saved >= $share - 1e-9)).lost);
 
 def prices:
-    range(4) as $i | "  --max-loss \([2, 4, 5, 10][$i])% \(replay(.probability < .cutoffs[$i]) | words)";
+    range(4) as $i | "  --max-loss \([2, 4, 5, 10][$i])% \(replay(.merit < .cutoffs[$i]) | words)";
 
 def comparisons:
     [(0.5, 0.65 | {rule: "one cutoff for all", saved: .}),
@@ -49,8 +49,9 @@ def comparisons:
     | "  saving \(.[0].saved | percent), the model loses \(.[1] | percent)" +
       if .[0].lost then ", and \(.[0].rule) \(.[0].lost | percent)" else "" end;
 
-[inputs / "," | select(.[5] != "") | (.[0:4] + [.[5]] + .[10:14] + [.[16]] | map(tonumber)) as $n
+[inputs / "," | select(.[5] != "") | (.[0:4] + [.[5]] + .[10:14] + [.[16], .[21]] | map(tonumber)) as $n
  | {cutoffs: $n[0:4], set: .[4], id: .[6], probability: $n[4], repaired: $n[5], generation: $n[6],
-    variants: $n[7], all: $n[8], gain: $n[9]}]
+    variants: $n[7], all: $n[8], gain: $n[9],
+    merit: ($n[4] / ([($n[10] | exp - 1) / 10, 1] | min | sqrt))}]
 | (group_by(.set)[] | .[0].set, ranking(0, 1), calibration, (group_by(.id) | prices, comparisons)),
   "pooled", (group_by(.id) | prices)

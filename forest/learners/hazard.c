@@ -9,6 +9,7 @@
 
 enum { USUAL_TREES = 100 };
 
+#define MIDWAY 5.0    /* generations done and left, from which their effects are measured */
 #define FIRST_AGE 0.5 /* of a search whose initial population is complete, in generations */
 
 typedef struct {
@@ -26,13 +27,21 @@ static void release(void *fitted)
 }
 
 /* Repairs thin out as one over the search's age, so each doubling of it is worth the same. */
+static double exposure_after(double done, double left)
+{
+    return log1p(left / (FIRST_AGE + done));
+}
+
+static double count_at(const float *row, int column)
+{
+    return CLAMP(expm1((double)row[column]), 0, (double)FLT_MAX);
+}
+
 static double exposure_of(const Hazard *hazard, const float *row)
 {
     if (hazard->done < 0 || hazard->left < 0)
         return 1;
-    double done = fmax(expm1((double)row[hazard->done]), 0);
-    double left = CLAMP(expm1((double)row[hazard->left]), 0, (double)FLT_MAX);
-    return log1p(left / (FIRST_AGE + done));
+    return exposure_after(count_at(row, hazard->done), count_at(row, hazard->left));
 }
 
 static int find_column(const FcDataset *dataset, FcFeatureId feature)
@@ -80,7 +89,7 @@ static void *fit_with_trees(const FcDataset *dataset, FcView view, const FcMatri
                             const FcRecipe *recipe, G_GNUC_UNUSED GError **error)
 {
     static const FcFeatureId portable[] = {FC_BEST_GAIN, FC_LOG_FEWEST_FAILING,
-                                           FC_LOG_RECENT_NEUTRAL, FC_AT_BEST_SHARE,
+                                           FC_LOG_RECENT_NEUTRAL, FC_LOG_GENERATIONS_STALLED,
                                            FC_LOG_GENERATIONS_DONE};
     g_autofree bool *used = g_new0(bool, training->n_columns);
     g_autofree double *expected = g_new(double, view.n);
@@ -129,8 +138,11 @@ static void explain(const void *fitted, const float *row, size_t n_columns, doub
     }
     for (size_t column = 0; column < n_columns; column++)
         effects[column] += fc_rate_effect(&hazard->rate, row, column);
-    if (hazard->done >= 0 && hazard->left >= 0)
-        effects[hazard->left] += log(fmax(exposure_of(hazard, row), 1e-6));
+    if (hazard->done >= 0 && hazard->left >= 0) {
+        double at_this_age = exposure_after(count_at(row, hazard->done), MIDWAY);
+        effects[hazard->done] += log(at_this_age / exposure_after(MIDWAY, MIDWAY));
+        effects[hazard->left] += log(fmax(exposure_of(hazard, row) / at_this_age, 1e-6));
+    }
 }
 
 static cJSON *save(const void *fitted, size_t n_columns)

@@ -14,6 +14,10 @@ typedef struct {
      * repairs that were still to come. */
     double cutoffs[FC_N_CUTOFFS];
 
+    /* With fewer generations left than this, stopping saves less, so a cutoff shrinks as the root
+     * of the share that is left. 0 if it never does. */
+    double taper;
+
     /* Seeds of one bug tend to fail together: n of them were worth n^this independent ones. */
     double independence;
 } FcStopRule;

@@ -34,6 +34,8 @@ static cJSON *to_json(const FcModel *model)
     if (model->stop_rule) {
         cJSON *rule = cJSON_AddObjectToObject(json, "stop_rule");
         fc_json_add_exact(rule, "independence", model->stop_rule->independence);
+        if (model->stop_rule->taper > 0)
+            fc_json_add_number(rule, "taper", model->stop_rule->taper);
         fc_json_add_numbers(rule, "cutoffs", model->stop_rule->cutoffs, FC_N_CUTOFFS);
     }
     cJSON_AddItemToObject(json, "parameters", model->learner->save(model->fitted, n_features));
@@ -99,6 +101,7 @@ static bool read_stop_rule(FcStopRule *rule, const cJSON *json)
 
     for (size_t i = 0; is_sound && i < FC_N_CUTOFFS; i++)
         is_sound = rule->cutoffs[i] >= (i > 0 ? rule->cutoffs[i - 1] : 0) && rule->cutoffs[i] <= 1;
+    rule->taper = fmax(fc_json_number(json, "taper"), 0);
     rule->independence = fc_json_number(json, "independence");
     return is_sound && rule->independence >= 0 && rule->independence <= 1;
 }

@@ -5,6 +5,7 @@
 #include "forest/learners/scores.h"
 #include "forest/learners/walk.h"
 #include "forest/study/replay.h"
+#include "forest/study/stop_rule.h"
 
 typedef struct {
     const FcDataset *dataset;
@@ -177,8 +178,10 @@ static bool score_learner(const Bench *bench, const FcLearner *learner, FcSink f
         report_forecasts(bench, learner->name, probabilities, forecasts);
     score_values(bench, probabilities, 0.5, scores);
     report(bench, learner->name, false, scores);
-    if (replays(bench))
-        fc_replay_forecasts(bench->dataset, learner->name, probabilities, NULL, bench->sink);
+    if (replays(bench)) {
+        FcStopRule rule = fc_stop_rule_from(bench->dataset, learner, probabilities, NULL);
+        fc_replay_forecasts(bench->dataset, learner->name, probabilities, &rule, bench->sink);
+    }
     return true;
 }
 
@@ -197,7 +200,7 @@ static void score_rival(const Bench *bench, const FcModel *model, const char *na
     fc_model_predict(model, &rows, probabilities);
     score_values(bench, probabilities, 0.5, scores);
     report(bench, name, true, scores);
-    if (replays(bench))
+    if (replays(bench) && model->stop_rule)
         fc_replay_forecasts(dataset, name, probabilities, model->stop_rule, bench->sink);
 }
 

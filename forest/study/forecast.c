@@ -18,7 +18,6 @@ typedef struct {
     FcColumn unknown;           /* stands for a feature that the table may lack */
     FcPace pace;
     FcRanges *ranges;
-    double cutoff; /* a search whose probability is below this is handed over */
     FcMatrix matrix;
     double *probabilities; /* NaN where a row allows none */
 } Forecasts;
@@ -199,11 +198,21 @@ static void predict_all(Forecasts *forecasts)
     }
 }
 
-static const char *advise(const Forecasts *forecasts, double probability)
+/* A search whose probability is below this is handed over. */
+static double cutoff_for(const Forecasts *forecasts, FcHorizon horizon)
+{
+    const FcStopRule *rule = forecasts->forecaster->model->stop_rule;
+    return rule ? fc_stop_rule_cutoff(rule, forecasts->forecaster->max_loss, horizon.generations)
+                : 0.5;
+}
+
+static const char *advise(const Forecasts *forecasts, size_t row, double probability)
 {
     if (isnan(probability))
         return NULL;
-    return fc_is_hopeless(probability, forecasts->cutoff) ? "hand-over" : "delegate";
+    return fc_is_hopeless(probability, cutoff_for(forecasts, horizon_of(forecasts, row)))
+               ? "hand-over"
+               : "delegate";
 }
 
 static const char *verdict_of(const Forecasts *forecasts, size_t row)
@@ -212,7 +221,7 @@ static const char *verdict_of(const Forecasts *forecasts, size_t row)
         return fc_status_name(status_of(forecasts, row));
     if (is_too_early(forecasts, row) && has_population(forecasts, row))
         return "wait";
-    return advise(forecasts, forecasts->probabilities[row]);
+    return advise(forecasts, row, forecasts->probabilities[row]);
 }
 
 typedef struct {
@@ -259,7 +268,7 @@ static FcRecord *to_record(const Forecasts *forecasts, const Forecast *forecast)
                           isnan(forecast->early_repair)
                               ? cJSON_CreateNull()
                               : cJSON_CreateBool(forecast->early_repair == 1));
-    fc_json_add_number(record->fields, "cutoff", forecasts->cutoff);
+    fc_json_add_number(record->fields, "cutoff", cutoff_for(forecasts, forecast->horizon));
     fc_json_add_number(record->fields, "max_loss", forecasts->forecaster->max_loss);
     fc_json_add_text(record->fields, "unfamiliar", forecast->unfamiliar);
     fc_json_add_text(record->fields, "scope", forecast->scope);
@@ -326,7 +335,7 @@ static FcRecord *forecast_row(const Forecasts *forecasts, size_t row)
         .early_repair = fc_column_number(forecasts->early_repairs, row),
         .probability = probability,
         .verdict = verdict_of(forecasts, row),
-        .first_verdict = status != FC_INCOMPLETE ? advise(forecasts, probability) : NULL,
+        .first_verdict = status != FC_INCOMPLETE ? advise(forecasts, row, probability) : NULL,
         .n_seeds = 1,
         .unfamiliar = unfamiliar,
         .horizon = horizon_of(forecasts, row),
@@ -371,7 +380,7 @@ static const char *combine_verdicts(const Forecasts *forecasts, size_t first, si
     const char *verdict = NULL;
 
     if (!forecasts->forecaster->model->meaning.is_by_trial && !isnan(probability))
-        return advise(forecasts, probability);
+        return advise(forecasts, first, probability);
     for (size_t row = first; row < end; row++) {
         const char *own =
             status_of(forecasts, row) == FC_INCOMPLETE ? verdict_of(forecasts, row) : NULL;
@@ -432,14 +441,12 @@ bool fc_is_run_forecast(const FcRecord *forecast)
 
 bool fc_forecast(const FcForecaster *forecaster, const FcTable *table, FcSink sink, GError **error)
 {
-    const FcStopRule *rule = forecaster->model->stop_rule;
     g_auto(Forecasts) forecasts = {
         .forecaster = forecaster,
         .table = table,
         .only_moment = find_only_moment(forecaster->model),
         .pace = fc_follows_trials(&forecaster->model->meaning) ? fc_pace_of(table) : (FcPace){0},
         .ranges = fc_bind_ranges(forecaster->model, table),
-        .cutoff = rule ? fc_stop_rule_cutoff(rule, forecaster->max_loss) : 0.5,
         .ids = fc_table_field(table, "id"),
         .bugs = fc_table_field(table, "bug"),
         .statuses = fc_table_field(table, "status"),

@@ -22,6 +22,11 @@ static double four_digits(double number)
     return round(number / unit) / (1 / unit);
 }
 
+double fc_generations_left(const FcPace *pace, size_t row)
+{
+    return four_digits(expm1(fc_column_number(pace->log_generations_left, row)));
+}
+
 FcHorizon fc_horizon_at(const FcPace *pace, size_t row, FcTimeLimit limit)
 {
     double tried = fc_column_number(pace->variants, row);
@@ -29,7 +34,7 @@ FcHorizon fc_horizon_at(const FcPace *pace, size_t row, FcTimeLimit limit)
     double per_generation = tried / (fc_column_number(pace->generations, row) + 1);
     double elapsed = isnan(limit.elapsed) ? fc_column_number(pace->seconds, row) : limit.elapsed;
     FcHorizon horizon = {
-        .generations = four_digits(expm1(fc_column_number(pace->log_generations_left, row))),
+        .generations = fc_generations_left(pace, row),
         .seconds = limit.budget < elapsed ? 0 : limit.budget - elapsed,
     };
     /* Those of the unfinished generation count too, since the forecast has not seen them. */

@@ -22,6 +22,9 @@ typedef struct {
 
 FcPace fc_pace_of(const FcTable *table);
 
+/* By the search's own settings. */
+double fc_generations_left(const FcPace *pace, size_t row);
+
 /* A budget is worth the variants that it allows at the pace of the run so far. */
 FcHorizon fc_horizon_at(const FcPace *pace, size_t row, FcTimeLimit limit);
 

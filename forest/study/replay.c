@@ -3,6 +3,7 @@
 #include "corpus/features.h"
 #include "corpus/number.h"
 #include "forest/learners/folds.h"
+#include "forest/study/horizon.h"
 #include "forest/study/stop_rule.h"
 
 #include <math.h>
@@ -64,16 +65,18 @@ void fc_replay_forecasts(const FcDataset *dataset, const char *name, const doubl
     static const int percents[] = {1, 2, 3, 4, 5, 6, 7, 8, 10, 15, 20, 30};
     g_auto(FcPartition) trials = fc_partition_by(dataset, "id");
     g_autofree bool *stops = g_new(bool, dataset->view.n);
-    FcStopRule own = {0};
+    g_autofree double *left = g_new(double, dataset->view.n);
+    FcPace pace = fc_pace_of(dataset->table);
 
-    if (!rule)
-        fc_stop_rule_find_cutoffs(&own, dataset, probabilities, NULL);
+    for (size_t i = 0; i < dataset->view.n; i++)
+        left[i] = fc_generations_left(&pace, dataset->view.rows[i]);
     for (size_t k = 0; k < G_N_ELEMENTS(percents); k++) {
         double max_loss = percents[k] / 100.0;
-        double cutoff = fc_stop_rule_cutoff(rule ? rule : &own, max_loss);
         for (size_t i = 0; i < dataset->view.n; i++)
-            stops[i] = fc_is_hopeless(fc_number_round(probabilities[i]), cutoff);
-        replay(dataset, &trials, (Rule){name, max_loss, cutoff, NAN}, stops, sink);
+            stops[i] = fc_is_hopeless(fc_number_round(probabilities[i]),
+                                      fc_stop_rule_cutoff(rule, max_loss, left[i]));
+        replay(dataset, &trials,
+               (Rule){name, max_loss, fc_stop_rule_cutoff(rule, max_loss, NAN), NAN}, stops, sink);
     }
 }
 

@@ -7,8 +7,7 @@
 /* Whether the rows follow trials through their generations, and count their variants. */
 bool fc_can_replay(const FcDataset *dataset);
 
-/* A `stop` record for each of several prices. Without a `rule` of the model's own, the cutoffs are
- * those that these probabilities, one for each row of the view, call for. */
+/* A `stop` record for each of several prices. There is a probability for each row of the view. */
 void fc_replay_forecasts(const FcDataset *dataset, const char *name, const double *probabilities,
                          const FcStopRule *rule, FcSink sink);
 

@@ -3,12 +3,21 @@
 #include "corpus/number.h"
 #include "forest/learners/folds.h"
 #include "forest/learners/weights.h"
+#include "forest/study/horizon.h"
 
-enum { MIN_PROGRAMS = 3, MAX_FOLDS = 10 };
+enum { MIN_PROGRAMS = 3, MAX_FOLDS = 10, TAPER = 10 };
 
-double fc_stop_rule_cutoff(const FcStopRule *rule, double max_loss)
+#define SLACK 2e-6
+
+static double share_of_cutoff(const FcStopRule *rule, double generations_left)
 {
-    return rule->cutoffs[(int)(max_loss * (FC_N_CUTOFFS - 1) + 1e-9)];
+    return generations_left < rule->taper ? sqrt(fmax(generations_left, 0) / rule->taper) : 1;
+}
+
+double fc_stop_rule_cutoff(const FcStopRule *rule, double max_loss, double generations_left)
+{
+    return fc_number_round(rule->cutoffs[(int)(max_loss * (FC_N_CUTOFFS - 1) + 1e-9)] *
+                           share_of_cutoff(rule, generations_left));
 }
 
 double fc_chance_of_any(double independence, double n_seeds, double log_misses, double best)
@@ -27,9 +36,12 @@ static int by_lowest(const void *first, const void *second)
 
 /* A repair is lost if any forecast on the way to it falls below the cutoff. So the cutoffs are the
  * percentiles of each repaired trial's lowest forecast. */
-void fc_stop_rule_find_cutoffs(FcStopRule *rule, const FcDataset *dataset,
-                               const double *probabilities, const double *weights)
+FcStopRule fc_stop_rule_from(const FcDataset *dataset, const FcLearner *learner,
+                             const double *probabilities, const double *weights)
 {
+    bool is_hazard = learner == &fc_hazard_learner || learner == &fc_hazard_linear_learner;
+    FcStopRule rule = {.taper = is_hazard && fc_follows_trials(&dataset->meaning) ? TAPER : 0};
+    FcPace pace = fc_pace_of(dataset->table);
     g_auto(FcPartition) trials = fc_partition_by(dataset, "id");
     g_autofree Repair *repairs = g_new(Repair, trials.n_parts);
     double total = 0, lost = 0;
@@ -38,8 +50,12 @@ void fc_stop_rule_find_cutoffs(FcStopRule *rule, const FcDataset *dataset,
         repairs[i] = (Repair){INFINITY, 0};
     for (size_t i = 0; i < dataset->view.n; i++) {
         Repair *own = &repairs[trials.part_of[i]];
-        if (fc_dataset_label(dataset, dataset->view.rows[i]))
-            *own = (Repair){fmin(own->lowest, probabilities[i]), weights ? weights[i] : 1};
+        size_t row = dataset->view.rows[i];
+        if (!fc_dataset_label(dataset, row))
+            continue;
+        double share = share_of_cutoff(&rule, fc_generations_left(&pace, row));
+        *own = (Repair){fmin(own->lowest, fmin(probabilities[i] / share, 1)),
+                        weights ? weights[i] : 1};
     }
     qsort(repairs, trials.n_parts, sizeof *repairs, by_lowest);
     for (size_t i = 0; i < trials.n_parts; i++)
@@ -49,8 +65,10 @@ void fc_stop_rule_find_cutoffs(FcStopRule *rule, const FcDataset *dataset,
         while (i + 1 < trials.n_parts && repairs[i + 1].weight > 0 &&
                100 * (lost + repairs[i].weight) <= total * (double)percent)
             lost += repairs[i++].weight;
-        rule->cutoffs[percent] = fc_number_round(repairs[i].lowest);
+        /* Rounding must not lift a cutoff above the forecast that it came from. */
+        rule.cutoffs[percent] = fc_number_round(fmax(repairs[i].lowest - SLACK, 0));
     }
+    return rule;
 }
 
 typedef struct {
@@ -128,7 +146,7 @@ bool fc_stop_rule_fit(FcModel *model, const FcDataset *dataset, const FcRecipe *
         return false;
 
     model->stop_rule = g_new(FcStopRule, 1);
-    fc_stop_rule_find_cutoffs(model->stop_rule, dataset, probabilities, weights);
+    *model->stop_rule = fc_stop_rule_from(dataset, model->learner, probabilities, weights);
     /* Held-out forecasts are off by their program's own rate, which the exponent would absorb. */
     g_autoptr(GPtrArray) columns =
         fc_bind_columns(dataset->table, (const char *const *)model->features, "", NULL);

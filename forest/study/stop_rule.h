@@ -11,10 +11,10 @@
 bool fc_stop_rule_fit(FcModel *model, const FcDataset *dataset, const FcRecipe *recipe,
                       FcProgress progress, GError **error);
 
-/* Sets the cutoffs from a forecast for each row of the view. `weights`, if given, say how much each
- * row's trial counts. */
-void fc_stop_rule_find_cutoffs(FcStopRule *rule, const FcDataset *dataset,
-                               const double *probabilities, const double *weights);
+/* The cutoffs that a learner's forecasts call for, one for each row of the view. `weights`, if
+ * given, say how much each row's trial counts. */
+FcStopRule fc_stop_rule_from(const FcDataset *dataset, const FcLearner *learner,
+                             const double *probabilities, const double *weights);
 
 static inline bool fc_is_hopeless(double probability, double cutoff)
 {
@@ -22,7 +22,7 @@ static inline bool fc_is_hopeless(double probability, double cutoff)
 }
 
 /* The probability below which stopping lost at most this share of the repairs still to come. */
-double fc_stop_rule_cutoff(const FcStopRule *rule, double max_loss);
+double fc_stop_rule_cutoff(const FcStopRule *rule, double max_loss, double generations_left);
 
 /* The chance that at least one of a bug's seeds repairs it, from the number of seeds, the sum of
  * their ln(1 - p), and their largest p. */
