@@ -30,6 +30,16 @@ static bool is_bare_wildcard(const char *pattern)
     return fc_is_among(name + strspn(name, "\1"), ".yml .yaml");
 }
 
+/* Where the path has more slashes than the pattern, and so cannot fit; else NULL. */
+static const char *extra_slash(const char *pattern, const char *path)
+{
+    const char *slash = strchr(path, '/');
+
+    for (pattern = strchr(pattern, '/'); pattern && slash; pattern = strchr(pattern + 1, '/'))
+        slash = strchr(slash + 1, '/');
+    return slash;
+}
+
 static bool find_fitting(FcGraph *graph, const char *folder, const char *pattern, GArray *matches,
                          GHashTable *seen)
 {
@@ -49,7 +59,13 @@ static bool find_fitting(FcGraph *graph, const char *folder, const char *pattern
     for (size_t i, end = fc_layout_range(graph->layout, prefix, &i); i < end; i++) {
         const char *path = ((const FcEntry *)tree->entries->pdata[i])->path;
         FcMatch match = {.is_guess = is_bare_wildcard(name)};
-        graph->work++;
+        graph->work += FC_WORK_TO_ADD;
+        const char *slash = extra_slash(name, path + strlen(place));
+        if (slash) {
+            g_autofree char *deeper = fc_span_copy((FcSpan){path, slash + 1});
+            i = fc_layout_range(graph->layout, deeper, &(size_t){0}) - 1;
+            continue;
+        }
         if (!fc_pattern_matches(name, path + strlen(place), &match.platform) ||
             !fc_ansible_may_read(path) ||
             (match.is_guess && g_str_has_prefix(path + strlen(place), "main.")))
