@@ -233,7 +233,8 @@ static sigset_t choose_signals(void)
 /* Ends as the signal would have ended it, so that a shell's loop ends too. */
 static bool yield_to_signal(const Watch *watch, const sigset_t *mask, GError **error)
 {
-    if (!watch->interruption || (watch->supervisor && fc_supervisor_status(watch->supervisor) == 0))
+    if (!watch->interruption || watch->has_stopped ||
+        (watch->supervisor && fc_supervisor_status(watch->supervisor) == 0))
         return true;
     if (!fc_output_commit(watch->context->output, error))
         return false;

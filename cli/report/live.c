@@ -77,6 +77,8 @@ void fc_show_change(GString *out, const FcRecord *forecast, int width)
     if (!g_str_equal(row.cells[CHANCE], "-"))
         g_string_append_printf(out, ", chance %s%s%s", row.cells[CHANCE], trend ? " and " : "",
                                trend ? trend : "");
+    if (g_str_equal(row.cells[VERDICT], "repaired") && fc_is_run_forecast(forecast))
+        g_string_append(out, " (passing the tests does not make it correct)");
     g_string_append_c(out, '\n');
     fc_show_head_start(out, fc_json_member(forecast->fields, "head_start"), width);
     clear_row(&row);

@@ -48,7 +48,7 @@ static void draw_sample(Grower *grower, const FcMatrix *training, const double *
     double share =
         fmin(NEGATIVES_PER_POSITIVE * n_positive / ((double)training->n_rows - n_positive), 1);
 
-    grower->rows = g_new(uint32_t, training->n_rows);
+    grower->rows = g_new0(uint32_t, training->n_rows);
     grower->tallies = g_new(Tally, training->n_rows);
     for (uint32_t row = 0; row < training->n_rows; row++) {
         bool is_repaired = training->labels[row];

@@ -129,7 +129,7 @@ FcRate fc_rate_fit(const FcMatrix *training, const bool *used, const double *exp
     standardise(&rate, training, used, counts);
     for (size_t column = 0; column < rate.n_columns; column++)
         design.n_terms += rate.weights[column] != 0;
-    g_autofree double *values = g_new(double, design.n_rows *design.n_terms);
+    g_autofree double *values = g_new0(double, design.n_rows *design.n_terms);
     g_autofree double *coefficients = g_new0(double, design.n_terms);
 
     design.values = values;

@@ -400,7 +400,7 @@ static FcRecord *forecast_bug(const Forecasts *forecasts, size_t first, size_t e
                          NAN,
                          .n_seeds = end - first,
                          .early_repair = NAN,
-                         .horizon = {NAN, NAN, NAN}};
+                         .horizon = {NAN, NAN, NAN, false}};
 
     for (size_t row = first; row < end; row++)
         forecast.status = fc_status_combine(forecast.status, status_of(forecasts, row));

@@ -65,7 +65,7 @@ void fc_replay_forecasts(const FcDataset *dataset, const char *name, const doubl
     static const int percents[] = {1, 2, 3, 4, 5, 6, 7, 8, 10, 15, 20, 30};
     g_auto(FcPartition) trials = fc_partition_by(dataset, "id");
     g_autofree bool *stops = g_new(bool, dataset->view.n);
-    g_autofree double *left = g_new(double, dataset->view.n);
+    g_autofree double *left = g_new0(double, dataset->view.n);
     FcPace pace = fc_pace_of(dataset->table);
 
     for (size_t i = 0; i < dataset->view.n; i++)

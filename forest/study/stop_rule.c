@@ -43,7 +43,7 @@ FcStopRule fc_stop_rule_from(const FcDataset *dataset, const FcLearner *learner,
     FcStopRule rule = {.taper = is_hazard && fc_follows_trials(&dataset->meaning) ? TAPER : 0};
     FcPace pace = fc_pace_of(dataset->table);
     g_auto(FcPartition) trials = fc_partition_by(dataset, "id");
-    g_autofree Repair *repairs = g_new(Repair, trials.n_parts);
+    g_autofree Repair *repairs = g_new0(Repair, trials.n_parts);
     double total = 0, lost = 0;
 
     for (size_t i = 0; i < trials.n_parts; i++)
