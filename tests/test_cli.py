@@ -25,7 +25,8 @@ def test_every_command_and_option_is_in_the_manual(fixcast, command):
 
 
 def test_features_lists_what_extract_gives(fixcast):
-    listed = [row for row in fixcast("features").rows if row["set"] in ("paper", "search")]
+    sets = ("paper", "search", "outlook")
+    listed = [row for row in fixcast("features").rows if row["set"] in sets]
     assert [row["name"] for row in listed] == list(fixcast("extract", TALLY).row["features"])
     assert sum(row["set"] == "paper" for row in listed) == 27
     assert all(row["definition"] for row in listed)
