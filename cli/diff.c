@@ -3,6 +3,7 @@
 #include "cli/report/text.h"
 #include "corpus/features.h"
 #include "extract/changes.h"
+#include "extract/scope.h"
 #include "extract/source/file.h"
 
 #include <math.h>
@@ -40,12 +41,23 @@ static bool read_range(char **words, unsigned n_words, Range *range, GError **er
     return true;
 }
 
+static FcTree *commit_named(const FcSite *site, const char *name, GError **error)
+{
+    FcTree *tree = fc_site_commit(site, name, error);
+
+    if (!tree && g_file_test(name, G_FILE_TEST_EXISTS)) {
+        g_clear_error(error);
+        fc_fail(error, name, 0, "this is a path, not a commit\nPut paths after --.");
+    }
+    return tree;
+}
+
 static FcTree *earlier_tree(const FcSite *site, const Range *range, GError **error)
 {
     if (g_str_equal(range->before, "HEAD") && git_repository_head_unborn(site->repository) == 1)
         return fc_tree_new(NULL, NULL); /* before the first commit */
     if (!range->is_from_fork)
-        return fc_site_commit(site, range->before, error);
+        return commit_named(site, range->before, error);
 
     g_autoptr(git_commit) fork =
         fc_repository_fork(site->repository, range->before, range->after, error);
@@ -59,9 +71,22 @@ static FcTree *later_tree(const FcSite *site, const Range *range, bool is_staged
         return NULL;
     }
     if (range->after)
-        return fc_site_commit(site, range->after, error);
-    return is_staged && site->home ? fc_tree_of_index(site->repository, "", error)
-                                   : fc_site_work_tree(site, error);
+        return commit_named(site, range->after, error);
+    if (is_staged && site->home)
+        return fc_tree_of_index(site->repository, "", false, error);
+    g_autoptr(FcTree) tree = fc_site_work_tree(site, error);
+    return tree && fc_tree_fill_sparse(tree, site->repository, error) ? g_steal_pointer(&tree)
+                                                                      : NULL;
+}
+
+/* A mistyped path would pass any gate. */
+static bool check_paths(const FcSite *site, const FcTree *before, const FcTree *after,
+                        GError **error)
+{
+    for (char **path = site->scope; *path; path++)
+        if (!fc_scope_place_is_in(*path, before) && !fc_scope_place_is_in(*path, after))
+            return fc_fail(error, *path, 0, "neither version has this path\nCheck its spelling.");
+    return true;
 }
 
 typedef struct {
@@ -215,9 +240,10 @@ static bool run(const FcContext *context, GError **error)
     g_autoptr(GPtrArray) changes = fc_records_new();
     g_autoptr(FcDiagnostics) unseen = fc_diagnostics_new();
 
-    if (!after || !fc_find_changes(site.project, before, after, site.base,
-                                   (FcSink){collect, pass_failure, &(Collector){context, changes}},
-                                   unseen, fc_console_progress(context->console), error))
+    if (!after || !check_paths(&site, before, after, error) ||
+        !fc_find_changes(site.project, before, after, site.base,
+                         (FcSink){collect, pass_failure, &(Collector){context, changes}}, unseen,
+                         fc_console_progress(context->console), error))
         return false;
     write_changes(context, changes);
     apply_gate(context, changes, unseen);
@@ -233,7 +259,8 @@ const FcCommand fc_diff_command = {
             "  fixcast diff --staged --fail-if 'complexity>15'\n\n"
             "Compares two commits (A B, A..B, or A...B for B's own changes), or one commit with\n"
             "the work tree or the index. That commit is HEAD unless one is named.",
-    .options = "repository staged fail-if exit-code kind by exclude p cflags parse-timeout format",
+    .options =
+        "repository staged cached fail-if exit-code kind by exclude p cflags parse-timeout format",
     .may_be_empty = true,
     .run = run,
 };

@@ -2,7 +2,6 @@
 
 #include "extract/ansible/rows.h"
 #include "extract/c/comparison.h"
-#include "extract/c/unseen.h"
 #include "extract/git/trees.h"
 #include "extract/scope.h"
 #include "extract/source/file.h"
@@ -84,6 +83,11 @@ static bool find_database(FcProject *project, GError **error)
     project->has_looked = true;
     if (settings->database) {
         project->database = fc_database_read(settings->database, settings->cflags, &cause);
+        if (project->database &&
+            !fc_database_covers(project->database, project->home ? project->home : NO_HOME))
+            fc_fail(&cause, project->database->path, 0,
+                    "this compiles no file of the project\nIf the project has moved, have the "
+                    "build write it again.");
     } else if (project->home) {
         g_autofree char *folder =
             g_canonicalize_filename(settings->base ? settings->base : "", project->home);
@@ -95,9 +99,10 @@ static bool find_database(FcProject *project, GError **error)
     return !cause;
 }
 
-static bool may_give_rows(const char *path)
+static bool may_change_rows(const char *path)
 {
-    return fc_is_c_or_header(path) || fc_ansible_may_read(path);
+    return fc_is_c_or_header(path) || g_str_has_suffix(path, "config.h.in") ||
+           fc_ansible_may_read(path);
 }
 
 /* Away from the scope only headers matter, and outside a repository they are not sought far. */
@@ -112,11 +117,11 @@ FcTree *fc_project_work_tree(FcProject *project, GError **error)
     if (!find_database(project, error))
         return NULL;
     if (fc_is_in_repository(project->home))
-        return fc_tree_of_checkout(project->home, may_give_rows, NULL, NULL, error);
+        return fc_tree_of_checkout(project->home, may_change_rows, NULL, NULL, error);
 
     /* A release holds generated files that its .gitignore names, and its database knows better. */
     return project->database ? fc_tree_of_folder(project->home, is_near, &project->settings, error)
-                             : fc_tree_of_checkout(project->home, may_give_rows, is_near,
+                             : fc_tree_of_checkout(project->home, may_change_rows, is_near,
                                                    &project->settings, error);
 }
 
@@ -127,7 +132,7 @@ static const FcTree *tracked_files(FcProject *project)
         project->repository = fc_repository_open(project->home, NULL);
     if (project->repository && !project->tracked) {
         g_autofree char *prefix = fc_repository_prefix(project->repository, project->home);
-        project->tracked = fc_tree_of_index(project->repository, prefix, NULL);
+        project->tracked = fc_tree_of_index(project->repository, prefix, true, NULL);
     }
     return project->tracked;
 }
@@ -291,22 +296,17 @@ static bool is_outside_scope(const FcCompilation *compilation, const void *proje
 }
 
 static void note_unseen(const FcProject *project, const FcComparison *comparison, int side,
-                        GHashTable *unseen)
+                        GHashTable *by_name)
 {
-    const FcCheckout *checkout = comparison->checkouts[side];
+    g_autoptr(GHashTable) by_source = fc_comparison_unseen(comparison, side);
+    GHashTableIter files;
+    void *source = NULL, *pieces = NULL;
 
-    for (size_t i = 0; i < checkout->files->len; i++) {
-        const FcSource *source = checkout->files->pdata[i];
-        const char *name = name_of(project, source);
-        if (!name || !g_hash_table_contains(comparison->edited, source->entry->path))
-            continue;
-        g_autoptr(GString) text = fc_source_read(checkout->sources, source, NULL);
-        if (text)
-            g_hash_table_insert(
-                unseen, g_strdup(name),
-                fc_unseen_code(fc_span_of(text),
-                               g_hash_table_lookup(comparison->rosters[side], source->entry)));
-    }
+    for (g_hash_table_iter_init(&files, by_source);
+         g_hash_table_iter_next(&files, &source, &pieces);)
+        if (name_of(project, source))
+            g_hash_table_insert(by_name, g_strdup(name_of(project, source)),
+                                g_hash_table_ref(pieces));
 }
 
 static bool compare_c(FcProject *project, const FcSide sides[2], FcProgress progress,

@@ -33,11 +33,24 @@ static const char *from_base(const FcProjectSettings *settings, const char *path
     return settings->base ? fc_path_under(path, settings->base) : path;
 }
 
+static bool holds(const char *place, const char *path)
+{
+    return fc_path_under(path, place) ||
+           (strpbrk(place, "*?[") && fnmatch(place, path, FNM_LEADING_DIR) == 0);
+}
+
+bool fc_scope_place_is_in(const char *place, const FcTree *tree)
+{
+    for (size_t i = 0; i < tree->entries->len; i++)
+        if (holds(place, ((const FcEntry *)tree->entries->pdata[i])->path))
+            return true;
+    return !place[0];
+}
+
 static bool is_in_scope(const FcProjectSettings *settings, const char *path)
 {
     for (const char *const *place = settings->scope; place && *place; place++)
-        if (fc_path_under(path, *place) ||
-            (strpbrk(*place, "*?[") && fnmatch(*place, path, FNM_LEADING_DIR) == 0))
+        if (holds(*place, path))
             return true;
     return !settings->scope;
 }

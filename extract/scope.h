@@ -10,6 +10,9 @@ bool fc_is_excluded(const GPtrArray *globs, const char *path);
 /* The name that rows give the file; NULL if it lies outside the scope, or is excluded. */
 const char *fc_scope_name(const FcProjectSettings *settings, const char *path);
 
+/* Whether one of the scope's paths or globs stands for anything in the tree. */
+bool fc_scope_place_is_in(const char *place, const FcTree *tree);
+
 /* Whether the folder is above the scope, or in it. */
 bool fc_scope_meets(const FcProjectSettings *settings, const char *folder);
 

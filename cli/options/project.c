@@ -91,6 +91,7 @@ static const FcOption rows[] = {
     {"rev", 0, "REV", take_revision, "Read this commit, and leave the work tree alone", "a commit"},
     {"repository", 'C', "REPO", take_repository, "Work as if started in this folder", "a folder"},
     {"staged", 0, NULL, take_staged, "Compare with the index, not the work tree", NULL},
+    {"cached", 0, NULL, take_staged, "The same as --staged", NULL},
     {"fail-if", 0, "LIMIT", take_limit,
      "Exit with 1 if a row newly passes the limit, or gets worse beyond it; may be repeated",
      "a feature, > >= < or <=, and a number, in quotes: 'complexity>15'"},

@@ -15,7 +15,7 @@ static const char *costliest_header(const FcTally *tally)
 
     g_hash_table_iter_init(&headers, tally->by_missing_header);
     while (g_hash_table_iter_next(&headers, &name, &cost))
-        if (GPOINTER_TO_SIZE(cost) > most ||
+        if (!costliest || GPOINTER_TO_SIZE(cost) > most ||
             (GPOINTER_TO_SIZE(cost) == most && g_strcmp0(name, costliest) < 0)) {
             costliest = name;
             most = GPOINTER_TO_SIZE(cost);
@@ -28,8 +28,8 @@ static void append_step(GString *text, const FcTally *tally)
     const char *header = costliest_header(tally);
 
     if (header)
-        g_string_append_printf(text, ". Install %s, or name its folder with --cflags -IFOLDER",
-                               header);
+        g_string_append_printf(
+            text, ". Install or generate %s, or name its folder with --cflags -IFOLDER", header);
     else if (!tally->has_database && tally->n_uncounted + tally->n_doubtful > 0)
         g_string_append(text, ". For exact counts, make compile_commands.json with `bear -- make` "
                               "or `cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON`");

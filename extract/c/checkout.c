@@ -133,6 +133,27 @@ static void add_lone_headers(FcCheckout *checkout, const FcCheckoutSetup *setup)
     }
 }
 
+static bool includes_c(const FcSource *source)
+{
+    for (size_t i = 0; i < source->outline->includes->len; i++)
+        if (fc_is_c_name(g_array_index(source->outline->includes, FcInclude, i).name))
+            return true;
+    return false;
+}
+
+/* A unity build compiles the project's files only through ones that it generates. */
+static void add_unity_files(FcCheckout *checkout, const FcDatabase *database)
+{
+    g_autoptr(GList) paths =
+        g_list_sort(g_hash_table_get_keys(database->by_file), (GCompareFunc)strcmp);
+
+    for (const GList *path = paths; path; path = path->next) {
+        FcSource *source = fc_sources_at(checkout->sources, "/", path->data);
+        if (source && !source->entry && includes_c(source))
+            add_compilation(checkout, source, g_hash_table_lookup(database->by_file, path->data));
+    }
+}
+
 static GPtrArray *load_files(FcSources *sources, const FcTree *tree)
 {
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
@@ -173,7 +194,9 @@ FcCheckout *fc_checkout_new(const FcCheckoutSetup *setup)
         else
             g_ptr_array_add(checkout->left_out, source);
     }
-    if (!setup->database)
+    if (setup->database)
+        add_unity_files(checkout, setup->database);
+    else
         add_lone_headers(checkout, setup);
     return checkout;
 }

@@ -1,5 +1,8 @@
 #include "extract/c/comparison.h"
 
+#include "extract/c/lexer.h"
+#include "extract/c/unseen.h"
+
 void fc_comparison_clear(FcComparison *comparison)
 {
     g_clear_pointer(&comparison->rosters[0], g_hash_table_unref);
@@ -104,4 +107,56 @@ bool fc_compare(FcComparison *comparison, FcSurveyor *surveyor, FcProgress progr
         find_differing(comparison, side);
     }
     return survey(comparison, comparison->differing, surveyor, progress, error);
+}
+
+static bool has_uncounted(const FcComparison *comparison, int side, const FcSource *source)
+{
+    const FcRoster *roster =
+        source ? g_hash_table_lookup(comparison->rosters[side], source->entry) : NULL;
+
+    for (size_t i = 0; roster && i < roster->functions->len; i++)
+        if (g_array_index(roster->functions, FcFound, i).measured->problem.message)
+            return true;
+    return false;
+}
+
+/* Those of the edited files, since no other can differ. */
+static GHashTable *macros_of(const FcComparison *comparison, int side)
+{
+    const FcCheckout *checkout = comparison->checkouts[side];
+    GHashTable *macros = fc_words_new(g_free);
+
+    for (size_t i = 0; i < checkout->files->len; i++) {
+        const FcSource *source = checkout->files->pdata[i];
+        g_autoptr(GString) text = g_hash_table_contains(comparison->edited, source->entry->path)
+                                      ? fc_source_read(checkout->sources, source, NULL)
+                                      : NULL;
+        if (text)
+            fc_macros_add(macros, fc_span_of(text));
+    }
+    return macros;
+}
+
+GHashTable *fc_comparison_unseen(const FcComparison *comparison, int side)
+{
+    const FcCheckout *checkout = comparison->checkouts[side];
+    g_autoptr(GHashTable) macros = macros_of(comparison, side);
+    GHashTable *unseen =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
+
+    for (size_t i = 0; i < checkout->files->len; i++) {
+        FcSource *source = checkout->files->pdata[i];
+        if (!g_hash_table_contains(comparison->edited, source->entry->path) &&
+            !has_uncounted(comparison, side, source) &&
+            !has_uncounted(comparison, !side, twin_of(comparison, side, source)))
+            continue;
+        g_autoptr(GString) text = fc_source_read(checkout->sources, source, NULL);
+        if (text)
+            g_hash_table_insert(
+                unseen, source,
+                fc_unseen_code(fc_span_of(text),
+                               g_hash_table_lookup(comparison->rosters[side], source->entry),
+                               macros));
+    }
+    return unseen;
 }

@@ -19,3 +19,7 @@ bool fc_compare(FcComparison *comparison, FcSurveyor *surveyor, FcProgress progr
                 GError **error);
 void fc_comparison_clear(FcComparison *comparison);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FcComparison, fc_comparison_clear)
+
+/* FcSource -> what fc_unseen_code gives, for each file that is edited, or that a change reaches and
+ * that has an uncounted function. */
+GHashTable *fc_comparison_unseen(const FcComparison *comparison, int side);

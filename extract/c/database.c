@@ -109,6 +109,11 @@ static gboolean lies_in(void *file, G_GNUC_UNUSED void *flags, void *folder)
     return fc_path_under(file, folder) != NULL;
 }
 
+bool fc_database_covers(const FcDatabase *database, const char *folder)
+{
+    return g_hash_table_find(database->by_file, lies_in, (void *)folder);
+}
+
 /* Under a build folder, CMake's presets go one or two levels deeper. */
 static void list_places(GPtrArray *places, const char *folder, int depth, bool takes_any)
 {
@@ -142,8 +147,7 @@ FcDatabase *fc_database_find(const char *folder, const GPtrArray *more, GError *
                 continue;
             g_autoptr(FcDatabase) database =
                 fc_database_read(paths->pdata[i], more, is_own || is_top ? error : NULL);
-            if (database ? g_hash_table_find(database->by_file, lies_in, (void *)folder) != NULL
-                         : is_own || is_top)
+            if (database ? fc_database_covers(database, folder) : is_own || is_top)
                 return g_steal_pointer(&database);
         }
         if (is_top || g_str_equal(parent, place))

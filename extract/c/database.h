@@ -15,6 +15,9 @@ FcDatabase *fc_database_read(const char *path, const GPtrArray *more, GError **e
 void fc_database_free(FcDatabase *database);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcDatabase, fc_database_free)
 
+/* Whether it compiles a file under the folder. */
+bool fc_database_covers(const FcDatabase *database, const char *folder);
+
 /* The nearest database in the usual places that compiles a file under `folder`. NULL with no error
  * if there is none. */
 FcDatabase *fc_database_find(const char *folder, const GPtrArray *more, GError **error);

@@ -14,6 +14,7 @@ typedef struct {
 } Macro;
 
 struct FcDoubts {
+    bool is_guessed_build;
     GHashTable *macros;
 };
 
@@ -144,7 +145,7 @@ static bool is_guessed(const FcCheckout *checkout, const Macro *macro)
 {
     FcSpan name = fc_span_of_string(macro->name);
 
-    return (g_hash_table_contains(checkout->guesses, &name) ||
+    return ((checkout->guesses && g_hash_table_contains(checkout->guesses, &name)) ||
             (macro->is_tested && !macro->is_defined)) &&
            !fc_setting_is_certain(macro->name);
 }
@@ -154,14 +155,26 @@ static int compare_macros(const void *first, const void *second)
     return strcmp(((const Macro *)first)->name, ((const Macro *)second)->name);
 }
 
+static bool misses_header(const FcCheckout *checkout)
+{
+    for (size_t i = 0; i < checkout->compilations->len; i++) {
+        const FcSurvey *survey = ((const FcCompilation *)checkout->compilations->pdata[i])->survey;
+        if (survey && survey->missing)
+            return true;
+    }
+    return false;
+}
+
 FcDoubts *fc_doubts_new(const FcCheckout *checkout)
 {
-    if (!checkout->guesses ||
-        !(g_hash_table_size(checkout->guesses) > 0 || fc_guess_has_build(checkout)))
+    bool is_guessed_build = checkout->guesses && (g_hash_table_size(checkout->guesses) > 0 ||
+                                                  fc_guess_has_build(checkout));
+    if (!is_guessed_build && !misses_header(checkout))
         return NULL;
+
     const GPtrArray *all = fc_sources_all(checkout->sources);
     FcDoubts *doubts = g_new(FcDoubts, 1);
-    doubts->macros = fc_words_new(free_macro);
+    *doubts = (FcDoubts){is_guessed_build, fc_words_new(free_macro)};
 
     for (size_t i = 0; i < all->len; i++) {
         const FcSource *source = all->pdata[i];
@@ -182,8 +195,10 @@ FcDoubts *fc_doubts_new(const FcCheckout *checkout)
     return doubts;
 }
 
-const char *fc_doubts_about(const FcDoubts *doubts, FcSpan text)
+const char *fc_doubts_about(const FcDoubts *doubts, const FcCompilation *compilation, FcSpan text)
 {
+    if (!doubts->is_guessed_build && !compilation->survey->missing)
+        return NULL;
     for (FcToken token; fc_token_next(&text, &token);) {
         const Macro *macro =
             token.kind == FC_TOKEN_WORD ? g_hash_table_lookup(doubts->macros, &token.text) : NULL;

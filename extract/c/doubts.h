@@ -6,10 +6,10 @@
 
 typedef struct FcDoubts FcDoubts;
 
-/* NULL if there is a database, or no build to guess at. */
+/* NULL unless a build's settings were guessed, or a survey missed a header that may have some. */
 FcDoubts *fc_doubts_new(const FcCheckout *checkout);
 void fc_doubts_free(FcDoubts *doubts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcDoubts, fc_doubts_free)
 
 /* The setting that a function with this text rests on, or NULL. */
-const char *fc_doubts_about(const FcDoubts *doubts, FcSpan text);
+const char *fc_doubts_about(const FcDoubts *doubts, const FcCompilation *compilation, FcSpan text);

@@ -109,6 +109,20 @@ static void add_word(FcFlags *flags, Words *words, const char *word, const char 
         add_interned(flags->language, word, "");
 }
 
+/* The words of @FILE pass the same allowlist. It may not name another such file. */
+static void add_response_file(FcFlags *flags, const char *name, const char *folder)
+{
+    g_autoptr(GString) text = fc_read_file(place_of(name, folder), NULL);
+    g_auto(GStrv) words = NULL;
+
+    if (!text || !g_shell_parse_argv(text->str, NULL, &words, NULL))
+        return;
+    for (Words rest = {(const char *const *)words,
+                       (const char *const *)words + g_strv_length(words)};
+         rest.next < rest.end;)
+        add_word(flags, &rest, *rest.next++, folder);
+}
+
 void fc_flags_add(FcFlags *flags, const char *const *words, size_t n_words, const char *folder)
 {
     for (Words rest = {words, words + n_words}; rest.next < rest.end;) {
@@ -116,6 +130,8 @@ void fc_flags_add(FcFlags *flags, const char *const *words, size_t n_words, cons
         if (g_str_has_prefix(word, "-Wp,")) {
             g_auto(GStrv) inner = g_strsplit(word + strlen("-Wp,"), ",", -1);
             fc_flags_add(flags, (const char *const *)inner, g_strv_length(inner), folder);
+        } else if (word[0] == '@') {
+            add_response_file(flags, word + 1, folder);
         } else if (g_str_equal(word, "-target") && rest.next < rest.end) {
             g_autofree char *joined = g_strconcat("--target=", *rest.next++, NULL);
             add_word(flags, &rest, joined, folder);

@@ -4,14 +4,16 @@
 #include "extract/c/lexer.h"
 #include "extract/source/file.h"
 
+#include <glob.h>
+
 /* Deep enough for a name that starts with ../.. to stay inside. */
 #define QUOTED_FOLDER "/.fixcast/for/the/quoted"
 #define ANGLED_FOLDER "/.fixcast/or/the/angled"
 
 typedef struct {
-    char *path;              /* of the header, in the tree */
-    const FcEntry *template; /* if the build makes it */
-    size_t rank;             /* of the template's kind */
+    char *path;           /* of the header, in the tree */
+    const char *template; /* its path, if the build makes it */
+    size_t rank;          /* of the template's kind */
 } Header;
 
 typedef struct {
@@ -20,6 +22,7 @@ typedef struct {
     const FcFlags *given;
     GHashTable *by_name; /* a file's name -> GArray of Header */
     char *quoted_folder, *angled_folder;
+    GPtrArray *configurations; /* the paths of their templates, near the top */
 } Guesser;
 
 static const char *name_of(const char *path)
@@ -33,19 +36,18 @@ static void clear_header(void *header)
     g_free(((Header *)header)->path);
 }
 
-static Header header_of(const FcEntry *entry)
+static Header header_of(const char *path)
 {
     static const char *const endings[] = {".h.in",       ".h.cmake.in", ".h.cmake",   ".h.cmakein",
                                           ".h.in.cmake", ".h.meson",    ".hin",       ".h-in",
                                           ".h.generic",  ".h.dist",     ".h.prebuilt"};
 
     for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
-        if (g_str_has_suffix(entry->path, endings[i]))
-            return (Header){g_strdup_printf("%.*s.h",
-                                            (int)(strlen(entry->path) - strlen(endings[i])),
-                                            entry->path),
-                            entry, i + 1};
-    return (Header){.path = g_strdup(entry->path)};
+        if (g_str_has_suffix(path, endings[i]))
+            return (Header){
+                g_strdup_printf("%.*s.h", (int)(strlen(path) - strlen(endings[i])), path),
+                g_intern_string(path), i + 1};
+    return (Header){.path = g_strdup(path)};
 }
 
 static void index_header(GHashTable *by_name, Header header)
@@ -150,7 +152,8 @@ static FcSource *realise(const Guesser *guesser, const Header *header)
     if (source || !header->template)
         return source;
 
-    g_autoptr(GString) template = fc_tree_read(guesser->setup->tree, header->template->path, NULL);
+    source = fc_sources_at(checkout->sources, guesser->setup->home, header->template);
+    g_autoptr(GString) template = source ? fc_source_read(checkout->sources, source, NULL) : NULL;
     return template
                ? fc_sources_make(checkout->sources, guesser->setup->home, header->path,
                                  fc_configure_template(fc_span_of(template), checkout->guesses))
@@ -176,16 +179,11 @@ static FcSource *made_up_configuration(const Guesser *guesser)
 /* The largest template of a configuration header, which the build's other such headers wrap. */
 static FcSource *main_configuration(const Guesser *guesser)
 {
-    const FcTree *tree = guesser->setup->tree;
     FcSource *largest = NULL;
 
-    for (size_t i = 0; i < tree->entries->len; i++) {
-        const FcEntry *entry = tree->entries->pdata[i];
-        if (!strstr(entry->path, "config.h") ||
-            fc_span_count(fc_span_of_string(entry->path), '/') > 1)
-            continue;
-        Header header = header_of(entry);
-        FcSource *source = header.template ? realise(guesser, &header) : NULL;
+    for (size_t i = 0; i < guesser->configurations->len; i++) {
+        Header header = header_of(guesser->configurations->pdata[i]);
+        FcSource *source = realise(guesser, &header);
         if (source && (!largest || source->outline->size > largest->outline->size))
             largest = source;
         g_free(header.path);
@@ -241,6 +239,33 @@ static void supply(const Guesser *guesser, const FcSource *includer, FcInclude i
                 include.name, target);
 }
 
+static void index_path(const Guesser *guesser, const char *path)
+{
+    Header header = header_of(path);
+
+    if (header.template && is_configuration(header.path) &&
+        fc_span_count(fc_span_of_string(path), '/') <= 1)
+        g_ptr_array_add(guesser->configurations, (void *)header.template);
+    index_header(guesser->by_name, header);
+}
+
+/* Autoconf's templates are generated, and so are on disk but in no commit. */
+static void index_generated_templates(const Guesser *guesser)
+{
+    g_autoptr(GString) pattern = g_string_new(NULL);
+    glob_t found = {0};
+
+    for (const char *c = guesser->setup->home; *c; c++)
+        g_string_append_printf(pattern, "%s%c", *c == '/' ? "" : "\\", *c);
+    glob(g_string_append(pattern, "/{,*/}*config.h.in")->str, GLOB_BRACE, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        const FcSource *source = fc_sources_at(guesser->checkout->sources, "/", found.gl_pathv[i]);
+        if (source && !source->entry)
+            index_path(guesser, fc_path_under(source->path, guesser->setup->home));
+    }
+    globfree(&found);
+}
+
 void fc_guess_missing_files(FcCheckout *checkout, const GPtrArray *cflags)
 {
     const FcSourcesSetup *setup = fc_sources_setup(checkout->sources);
@@ -250,12 +275,15 @@ void fc_guess_missing_files(FcCheckout *checkout, const GPtrArray *cflags)
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
     g_autofree char *quoted_folder = g_build_filename(setup->home, QUOTED_FOLDER, NULL);
     g_autofree char *angled_folder = g_build_filename(setup->home, ANGLED_FOLDER, NULL);
-    Guesser guesser = {checkout, setup, given, by_name, quoted_folder, angled_folder};
+    g_autoptr(GPtrArray) configurations = g_ptr_array_new();
+    Guesser guesser = {checkout,      setup,         given,         by_name,
+                       quoted_folder, angled_folder, configurations};
 
     checkout->guesses = fc_words_new(NULL);
     fc_flags_add(given, (const char *const *)cflags->pdata, cflags->len, ".");
     for (size_t i = 0; i < setup->tree->entries->len; i++)
-        index_header(by_name, header_of(setup->tree->entries->pdata[i]));
+        index_path(&guesser, ((const FcEntry *)setup->tree->entries->pdata[i])->path);
+    index_generated_templates(&guesser);
     for (size_t i = 0; i < all->len; i++) { /* which grows meanwhile */
         const FcSource *source = all->pdata[i];
         for (size_t k = 0; k < source->outline->includes->len; k++)

@@ -133,6 +133,15 @@ static size_t find_steps(File *file, FcSpan text, GArray *steps)
     return is_text ? first : steps->len;
 }
 
+/* The staged copy of a file with an absolute #include differs from its text. */
+static bool can_share(const GArray *includes)
+{
+    for (size_t i = 0; i < includes->len; i++)
+        if (g_array_index(includes, FcInclude, i).name[0] == '/')
+            return false;
+    return includes->len > 0;
+}
+
 static void add_stems(GHashTable *by_key, GPtrArray *stems, File *file)
 {
     const FcCompilation *compilation = file->compilation;
@@ -140,7 +149,7 @@ static void add_stems(GHashTable *by_key, GPtrArray *stems, File *file)
         fc_source_read(compilation->checkout->sources, compilation->source, NULL);
     g_autoptr(GArray) steps = g_array_new(false, false, sizeof(Step));
 
-    if (!text || compilation->source->outline->includes->len == 0)
+    if (!text || !can_share(compilation->source->outline->includes))
         return;
     for (size_t i = find_steps(file, fc_span_of(text), steps); i < steps->len; i++) {
         Step step = g_array_index(steps, Step, i);

@@ -7,16 +7,27 @@ static const char *intern(FcSpan span)
     return g_intern_string(text);
 }
 
-static bool add_include(FcOutline *outline, FcSpan text)
+static FcInclude include_at(FcSpan text)
 {
     bool is_quoted = fc_span_skip(&text, "\"");
     const char *end = is_quoted || fc_span_skip(&text, "<")
                           ? memchr(text.start, is_quoted ? '"' : '>', fc_span_length(text))
                           : NULL;
-    if (end)
-        g_array_append_val(outline->includes,
-                           ((FcInclude){intern((FcSpan){text.start, end}), is_quoted}));
-    return end;
+    return (FcInclude){end ? intern((FcSpan){text.start, end}) : NULL, is_quoted};
+}
+
+FcInclude fc_include_in_flag(const char *flag)
+{
+    const char *sign = strchr(flag, '=');
+    return include_at(fc_span_of_string(sign && strstr(sign, ".h") ? sign + 1 : ""));
+}
+
+static bool add_include(FcOutline *outline, FcSpan text)
+{
+    FcInclude include = include_at(text);
+    if (include.name)
+        g_array_append_val(outline->includes, include);
+    return include.name;
 }
 
 static void add_probed_includes(FcOutline *outline, FcSpan body)
@@ -47,7 +58,7 @@ static void add_definition(FcOutline *outline, const FcToken *directive)
 static void add_settings(FcOutline *outline, FcSpan body)
 {
     for (FcSpan word; fc_word_next(&body, &word);)
-        if (fc_span_starts(word, "HAVE_"))
+        if (fc_span_starts(word, "HAVE_") || fc_span_starts(word, "SIZEOF_"))
             g_ptr_array_add(outline->settings, (void *)intern(word));
 }
 

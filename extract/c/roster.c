@@ -71,8 +71,9 @@ GHashTable *fc_rosters_of(const GPtrArray *compilations)
 
     for (size_t i = 0; i < compilations->len; i++) {
         const FcCompilation *compilation = compilations->pdata[i];
-        FcRoster *own = roster_for(all, compilation->source, compilation);
-        if (compilation->survey)
+        FcRoster *own =
+            compilation->source->entry ? roster_for(all, compilation->source, compilation) : NULL;
+        if (own && compilation->survey)
             add_part(own, &g_array_index(compilation->survey->parts, FcPart, 0), compilation);
     }
     for (size_t i = 0; i < compilations->len; i++) {

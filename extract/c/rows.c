@@ -4,17 +4,17 @@
 
 #include <math.h>
 
+#define FIND_HEADER "Install or generate that header, or name its folder with --cflags -IFOLDER."
+
 static void explain(FcRecord *record, const char *name, const char *subject, FcProblem problem,
                     const FcCompilation *compilation)
 {
     const char *missing = compilation->survey->missing;
 
     if (missing)
-        fc_diagnose(
-            record->diagnostics, name, problem.line,
-            "%s not counted, since '%s' was not found: %s\nInstall that header, or name its "
-            "folder with --cflags -IFOLDER.",
-            subject, missing, problem.message);
+        fc_diagnose(record->diagnostics, name, problem.line,
+                    "%s not counted, since '%s' was not found: %s\n" FIND_HEADER, subject, missing,
+                    problem.message);
     else
         fc_diagnose(record->diagnostics, name, problem.line, "%s not counted: %s\n%s", subject,
                     problem.message,
@@ -27,16 +27,15 @@ static void tally_function(FcTally *tally, FcFound found)
 {
     void *missing = (void *)g_intern_string(found.compilation->survey->missing);
 
-    if (!found.measured->problem.message) {
-        tally->n_counted++;
-        return;
-    }
-    tally->n_uncounted++;
+    bool is_uncounted = found.measured->problem.message;
+
+    tally->n_counted += !is_uncounted;
+    tally->n_uncounted += is_uncounted;
     if (missing)
-        g_hash_table_insert(
-            tally->by_missing_header, missing,
-            GSIZE_TO_POINTER(
-                GPOINTER_TO_SIZE(g_hash_table_lookup(tally->by_missing_header, missing)) + 1));
+        g_hash_table_insert(tally->by_missing_header, missing,
+                            GSIZE_TO_POINTER(GPOINTER_TO_SIZE(g_hash_table_lookup(
+                                                 tally->by_missing_header, missing)) +
+                                             is_uncounted));
 }
 
 static GString *text_of(const FcRoster *roster)
@@ -102,10 +101,17 @@ void fc_function_rows(const FcRoster *roster, FcRowsSetup setup)
         g_autoptr(FcRecord) record = function_row(found, setup.name);
         const char *guess =
             text && !found.measured->problem.message
-                ? fc_doubts_about(setup.doubts, fc_lines_between(&lines, found.measured->first_line,
-                                                                 fc_found_last_line(found)))
+                ? fc_doubts_about(setup.doubts, found.compilation,
+                                  fc_lines_between(&lines, found.measured->first_line,
+                                                   fc_found_last_line(found)))
                 : NULL;
-        if (guess)
+        const char *missing = found.compilation->survey->missing;
+        if (guess && missing)
+            fc_diagnose(
+                record->diagnostics, setup.name, found.measured->line,
+                "the counts of %s rest on %s, which the missing '%s' might set\n" FIND_HEADER,
+                found.measured->name, guess, missing);
+        else if (guess)
             fc_diagnose(record->diagnostics, setup.name, found.measured->line,
                         "the counts of %s rest on a guess at %s\nGive the build's "
                         "compile_commands.json to be sure.",
@@ -150,8 +156,7 @@ void fc_file_row(const FcRoster *roster, FcRowsSetup setup)
         fc_diagnose_error(record->diagnostics, setup.name, roster->compilation->error);
     } else if (part) {
         n_skipped = fc_part_skipped_lines(part, 1, G_MAXINT);
-        if (part->problem.message && !g_str_has_suffix(part->problem.message, "file not found") &&
-            record->diagnostics->len == 0)
+        if (part->problem.message && record->diagnostics->len == 0)
             explain(record, setup.name, "the file is", part->problem, roster->compilation);
     } else if (text && fc_has_bodies(fc_span_of(text))) {
         n_skipped = n_lines; /* this configuration includes none of its functions */

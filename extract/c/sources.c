@@ -288,6 +288,11 @@ void fc_sources_follow_forced(FcSources *sources, const FcFlags *flags, GPtrArra
 
     for (size_t i = 0; i < flags->forced->len; i++)
         g_array_append_val(includes, ((FcInclude){flags->forced->pdata[i], true}));
+    for (size_t i = 0; i < flags->macros->len; i++) {
+        FcInclude include = fc_include_in_flag(flags->macros->pdata[i]);
+        if (include.name)
+            g_array_append_val(includes, include);
+    }
     fc_sources_follow(sources, flags, "/", includes, closure);
 }
 

@@ -11,6 +11,9 @@ typedef struct {
     bool is_quoted;
 } FcInclude;
 
+/* The header that -DNAME="header.h" names. Its name is NULL for any other flag. */
+FcInclude fc_include_in_flag(const char *flag);
+
 /* What one content says, wherever it lies. */
 typedef struct {
     FcDigest digest;
@@ -21,7 +24,7 @@ typedef struct {
     bool sets_features; /* it defines a macro such as _GNU_SOURCE */
 
     /* Only where flags are guessed. */
-    GPtrArray *settings; /* the HAVE_ names that it tests */
+    GPtrArray *settings; /* the HAVE_ and SIZEOF_ names that it tests */
     const char *guard;   /* a setting without which the file has next to no code */
     bool has_bodies;     /* it seems to define functions */
 } FcOutline;
@@ -79,7 +82,7 @@ GString *fc_source_read(const FcSources *sources, const FcSource *source, GError
 void fc_sources_follow(FcSources *sources, const FcFlags *flags, const char *folder,
                        const GArray *includes, GPtrArray *closure);
 
-/* The files that -include forces in, and all that they reach. */
+/* The files that -include forces in or that -D names, and all that they reach. */
 void fc_sources_follow_forced(FcSources *sources, const FcFlags *flags, GPtrArray *closure);
 
 FcDigest fc_closure_digest(const GPtrArray *closure);

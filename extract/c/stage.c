@@ -1,5 +1,6 @@
 #include "extract/c/stage.h"
 
+#include "extract/source/file.h"
 #include "extract/source/scratch.h"
 
 typedef struct {
@@ -7,7 +8,7 @@ typedef struct {
     FcSource *source;
 } Copy;
 
-static char *on_stage(const FcCheckout *checkout, const char *path)
+char *fc_on_stage(const FcCheckout *checkout, const char *path)
 {
     bool is_staged = path[0] == '/' && fc_sources_stages(checkout->sources, path);
     return g_strconcat(is_staged ? checkout->stage : "", path, NULL);
@@ -19,10 +20,22 @@ static void make_folders(const FcCompilation *compilation, GHashTable *made)
     for (FcDirs kind = 0; kind < FC_N_DIRS; kind++)
         for (size_t i = 0; i < compilation->flags->dirs[kind]->len; i++) {
             const char *folder = compilation->flags->dirs[kind]->pdata[i];
-            char *path = on_stage(compilation->checkout, folder);
+            char *path = fc_on_stage(compilation->checkout, folder);
             if (g_hash_table_add(made, path) && !g_str_equal(path, folder))
                 g_mkdir_with_parents(path, 0700);
         }
+}
+
+/* An absolute name would lead Clang off the stage, to the work tree's version of the file. */
+static void redirect(const FcCheckout *checkout, GString *text, const char *name)
+{
+    if (name[0] != '/' || !fc_path_under(name, fc_sources_setup(checkout->sources)->home))
+        return;
+    for (const char *opening = "\"<"; *opening; opening++) {
+        g_autofree char *old = g_strdup_printf("%c%s", *opening, name);
+        g_autofree char *new = g_strdup_printf("%c%s%s", *opening, checkout->stage, name);
+        g_string_replace(text, old, new, 0);
+    }
 }
 
 static bool write_copy(Copy copy, GError **error)
@@ -31,6 +44,10 @@ static bool write_copy(Copy copy, GError **error)
         return true;
     g_autoptr(GString) text = fc_source_read(copy.checkout->sources, copy.source, error);
     g_autofree char *path = g_strconcat(copy.checkout->stage, copy.source->path, NULL);
+    const GArray *includes = copy.source->outline->includes;
+
+    for (size_t i = 0; text && i < includes->len; i++)
+        redirect(copy.checkout, text, g_array_index(includes, FcInclude, i).name);
     return text && fc_scratch_write(path, text, error);
 }
 
@@ -75,10 +92,20 @@ static void add_paths(cJSON *words, const FcCheckout *checkout, const char *opti
                       const GPtrArray *paths)
 {
     for (size_t i = 0; i < paths->len; i++) {
-        g_autofree char *path = on_stage(checkout, paths->pdata[i]);
+        g_autofree char *path = fc_on_stage(checkout, paths->pdata[i]);
         add_word(words, option);
         add_word(words, path);
     }
+}
+
+static void add_macro(cJSON *words, const FcCheckout *checkout, const char *flag)
+{
+    g_autoptr(GString) text = g_string_new(flag);
+    FcInclude include = fc_include_in_flag(flag);
+
+    if (include.name)
+        redirect(checkout, text, include.name);
+    add_word(words, text->str);
 }
 
 typedef enum { ALONE, IN_OPENING, AFTER_OPENING } Moment;
@@ -97,7 +124,7 @@ static cJSON *flags_of(FcMember member, const FcOpening *opening, Moment moment)
     for (size_t i = 0; i < macros->len; i++)
         if (moment == ALONE ||
             fc_opening_takes(opening, macros->pdata[i]) == (moment == IN_OPENING))
-            add_word(words, macros->pdata[i]);
+            add_macro(words, compilation->checkout, macros->pdata[i]);
     if (moment != AFTER_OPENING)
         add_paths(words, compilation->checkout, "-include", flags->forced);
     return words;
@@ -106,7 +133,7 @@ static cJSON *flags_of(FcMember member, const FcOpening *opening, Moment moment)
 cJSON *fc_stage_request(FcMember member, const FcOpening *opening)
 {
     const FcCompilation *compilation = member.compilation;
-    g_autofree char *path = on_stage(compilation->checkout, compilation->source->path);
+    g_autofree char *path = fc_on_stage(compilation->checkout, compilation->source->path);
     cJSON *request = cJSON_CreateObject();
 
     cJSON_AddStringToObject(request, "path", path);

@@ -187,15 +187,15 @@ static bool is_foreseen(FcCompilation *compilation, const cJSON *reply)
     if (!compilation->is_open_ended)
         return true;
     g_autoptr(GPtrArray) closure = fc_compilation_closure(compilation);
-    g_autoptr(GHashTable) covered = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) covered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const cJSON *file = NULL;
 
     for (size_t i = 0; i < closure->len; i++) {
         const FcSource *source = closure->pdata[i];
-        g_hash_table_add(covered, source->path);
+        g_hash_table_add(covered, fc_on_stage(compilation->checkout, source->path));
         for (size_t k = 0; compilation->survey->missing && k < source->outline->includes->len; k++)
             g_hash_table_add(covered,
-                             (void *)g_array_index(source->outline->includes, FcInclude, k).name);
+                             g_strdup(g_array_index(source->outline->includes, FcInclude, k).name));
     }
     cJSON_ArrayForEach (file, fc_json_member(reply, "files"))
         if (!g_hash_table_contains(covered, file->valuestring))
@@ -244,7 +244,9 @@ static void work(Round *round)
         g_clear_pointer(&compilation->survey, fc_survey_unref);
         compilation->survey = fc_survey_from_json(reply);
         if (compilation->error)
-            g_prefix_error(&compilation->error, "%s: ", compilation->source->entry->path);
+            g_prefix_error(&compilation->error, "%s: ",
+                           compilation->source->entry ? compilation->source->entry->path
+                                                      : compilation->source->path);
 
 #pragma omp critical(fc_round)
         take_reply(round, compilation, reply);

@@ -19,25 +19,60 @@ static guint8 *sight_of_lines(int n_lines, const FcRoster *roster)
     return sights;
 }
 
+void fc_macros_add(GHashTable *macros, FcSpan text)
+{
+    const char *place = text.start;
+
+    for (FcToken directive; fc_directive_next(text, &place, &directive);) {
+        FcSpan name = fc_directive_subject(&directive);
+        if (!fc_span_is(directive.name, "define"))
+            continue;
+        const char *earlier = g_hash_table_lookup(macros, &name);
+        fc_words_put(macros, name,
+                     g_strdup_printf("%s\n%.*s", earlier ? earlier : "",
+                                     (int)fc_span_length(directive.body), directive.body.start));
+    }
+}
+
 typedef struct {
-    GHashTable *pieces;
+    GHashTable *pieces, *macros;
+    GHashTable *used; /* the definitions that the piece has taken in */
     FcDigest digest;
-    int line; /* 0 while no piece is open */
+    int line;     /* 0 while no piece is open */
+    bool is_code; /* as against a declaration */
 } Reader;
+
+static void take_in(Reader *reader, FcSpan word)
+{
+    enum { MAX_MACROS = 1000 }; /* which also bounds the recursion */
+    char *definitions = g_hash_table_lookup(reader->macros, &word);
+
+    reader->digest = fc_digest_join(reader->digest, fc_digest_of(word));
+    if (!definitions || g_hash_table_size(reader->used) == MAX_MACROS ||
+        !g_hash_table_add(reader->used, definitions))
+        return;
+    FcToken token;
+    for (FcSpan rest = fc_span_of_string(definitions); fc_token_next(&rest, &token);)
+        take_in(reader, token.text);
+}
 
 static void end_piece(Reader *reader)
 {
-    if (reader->line > 0)
+    if (reader->is_code)
         g_hash_table_insert(reader->pieces, g_memdup2(&reader->digest, sizeof reader->digest),
                             GINT_TO_POINTER(reader->line));
-    *reader = (Reader){.pieces = reader->pieces};
+    if (reader->line > 0)
+        g_hash_table_remove_all(reader->used);
+    *reader = (Reader){.pieces = reader->pieces, .macros = reader->macros, .used = reader->used};
 }
 
-GHashTable *fc_unseen_code(FcSpan text, const FcRoster *roster)
+GHashTable *fc_unseen_code(FcSpan text, const FcRoster *roster, GHashTable *macros)
 {
     g_autofree guint8 *sights = sight_of_lines(fc_span_count(text, '\n') + 1, roster);
-    Reader reader = {.pieces =
-                         g_hash_table_new_full(fc_digest_hash, fc_digest_equal, g_free, NULL)};
+    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
+    Reader reader = {.pieces = g_hash_table_new_full(fc_digest_hash, fc_digest_equal, g_free, NULL),
+                     .macros = macros,
+                     .used = used};
     const char *counted_to = text.start;
     int line = 1, depth = 0;
     char last = 0;
@@ -52,13 +87,15 @@ GHashTable *fc_unseen_code(FcSpan text, const FcRoster *roster)
         /* An old-style definition has a semicolon before its brace. */
         bool opens_body = first == '{' && (depth > 0 || last == ')' || last == ';');
         depth = sights[line] == UNSEEN ? depth + opens_body - (first == '}' && depth > 0) : 0;
-        if (depth > 0 || sights[line] == SKIPPED_INSIDE) {
-            reader.digest = fc_digest_join(reader.digest, fc_digest_of(token.text));
-            reader.line = reader.line > 0 ? reader.line : line;
-        } else {
-            end_piece(&reader);
-        }
         last = first;
+        if (sights[line] != COUNTED) {
+            take_in(&reader, token.text);
+            reader.line = reader.line > 0 ? reader.line : line;
+            reader.is_code |= depth > 0 || sights[line] == SKIPPED_INSIDE;
+        }
+        if (sights[line] == COUNTED ||
+            (sights[line] == UNSEEN && depth == 0 && strchr(";}", first)))
+            end_piece(&reader);
     }
     end_piece(&reader);
     return reader.pieces;

@@ -4,6 +4,10 @@
 
 #include "extract/c/roster.h"
 
-/* A file's unseen code, as a table from the FcDigest of each piece to its line. `roster` is NULL
- * for a file that was not parsed. */
-GHashTable *fc_unseen_code(FcSpan text, const FcRoster *roster);
+/* Adds the text's definitions to a table from fc_words_new(g_free). */
+void fc_macros_add(GHashTable *macros, FcSpan text);
+
+/* A file's unseen code, as a table from the FcDigest of each piece to its line. A digest also
+ * covers those of the `macros` that the piece uses. `roster` is NULL for a file that was not
+ * parsed. */
+GHashTable *fc_unseen_code(FcSpan text, const FcRoster *roster, GHashTable *macros);

@@ -76,26 +76,59 @@ static int open_index(git_repository *repository, git_index **index)
                                       : git_repository_index(index, repository);
 }
 
-FcTree *fc_tree_of_index(git_repository *repository, const char *prefix, GError **error)
+static git_index *read_index(git_repository *repository, GError **error)
 {
-    g_autoptr(git_index) index = NULL;
+    git_index *index = NULL;
 
-    if (open_index(repository, &index) != 0) {
-        fc_repository_fail(repository, "the index", error);
-        return NULL;
-    }
-    if (git_index_has_conflicts(index)) {
-        fc_fail(error, NULL, 0, "the index holds a conflict\nResolve it, and `git add` the files.");
-        return NULL;
-    }
-    FcTree *tree = fc_tree_new(read_blob, repository);
+    if (open_index(repository, &index) != 0)
+        fc_fail(error, NULL, 0,
+                "cannot read the index: %s\nlibgit2 reads no split or sparse index. Run `git "
+                "update-index "
+                "--no-split-index`, or `git sparse-checkout reapply --no-sparse-index`.",
+                git_error_last()->message);
+    return index;
+}
+
+/* Adds the entries that have all of these extended flags. */
+static void add_entries(FcTree *tree, git_index *index, const char *prefix, unsigned flags)
+{
     for (size_t i = 0; i < git_index_entrycount(index); i++) {
         const git_index_entry *item = git_index_get_byindex(index, i);
-        if (g_str_has_prefix(item->path, prefix))
+        if (g_str_has_prefix(item->path, prefix) && (item->flags_extended & flags) == flags)
             add_blob(tree, item->path + strlen(prefix), &item->id, item->mode);
     }
     fc_tree_seal(tree);
+}
+
+FcTree *fc_tree_of_index(git_repository *repository, const char *prefix, bool takes_conflicts,
+                         GError **error)
+{
+    g_autoptr(git_index) index = read_index(repository, error);
+
+    if (!index || (!takes_conflicts && git_index_has_conflicts(index) &&
+                   !fc_fail(error, NULL, 0,
+                            "the index holds a conflict\nResolve it, and `git add` the files.")))
+        return NULL;
+    FcTree *tree = fc_tree_new(read_blob, repository);
+    add_entries(tree, index, prefix, 0);
     return tree;
+}
+
+static GString *read_blob_or_file(const FcTree *tree, const FcEntry *entry, GError **error)
+{
+    g_autofree char *path = g_build_filename(tree->folder, entry->path, NULL);
+    return entry->has_id ? read_blob(tree, entry, error) : fc_read_file(path, error);
+}
+
+bool fc_tree_fill_sparse(FcTree *work_tree, git_repository *repository, GError **error)
+{
+    g_autoptr(git_index) index = read_index(repository, error);
+
+    work_tree->read = read_blob_or_file;
+    work_tree->data = repository;
+    if (index)
+        add_entries(work_tree, index, "", GIT_INDEX_ENTRY_SKIP_WORKTREE);
+    return index;
 }
 
 typedef struct {

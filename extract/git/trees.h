@@ -7,7 +7,11 @@
 
 FcTree *fc_tree_of_commit(git_repository *repository, const git_commit *commit, const char *prefix,
                           GError **error);
-FcTree *fc_tree_of_index(git_repository *repository, const char *prefix, GError **error);
+FcTree *fc_tree_of_index(git_repository *repository, const char *prefix, bool takes_conflicts,
+                         GError **error);
+
+/* Adds, from the index, the files that a sparse checkout leaves off the disk. */
+bool fc_tree_fill_sparse(FcTree *work_tree, git_repository *repository, GError **error);
 
 /* A folder, in a repository or not, without what .gitignore names. Asking is slow, so it is asked
  * only of folders and of the files that `matters`. `filter` may be NULL. */

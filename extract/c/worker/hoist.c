@@ -179,15 +179,28 @@ static const Header *early_header(const FcHoisted *hoisted, const Macro *macro, 
     return header && header->is_hoisted ? header : NULL;
 }
 
+/* Clang's own notion also covers a project's headers under -isystem. */
+static bool is_system_file(CXFile file)
+{
+    g_autofree char *name = fc_take_string(clang_getFileName(file));
+    return g_str_has_prefix(name, "/usr/");
+}
+
+static bool is_in_system_file(CXCursor cursor)
+{
+    CXFile file = NULL;
+
+    fc_location_offset(clang_getCursorLocation(cursor), &file);
+    return clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)) && is_system_file(file);
+}
+
 static void check_include(FcHoisted *hoisted, CXCursor cursor)
 {
     CXFile file = clang_getIncludedFile(cursor);
     Header *header = file ? header_of(hoisted, file) : NULL;
-    g_autofree char *name = fc_take_string(clang_getFileName(file));
-
     if (header)
         make_due(hoisted, header);
-    else if (file && !g_str_has_prefix(name, "/usr/"))
+    else if (file && !is_system_file(file))
         touch_undefined(hoisted, file);
 }
 
@@ -204,7 +217,7 @@ static enum CXChildVisitResult check(CXCursor cursor, G_GNUC_UNUSED CXCursor par
         FcSpan name = fc_span_of_string(clang_getCString(spelling));
         const Macro *macro = g_hash_table_lookup(hoisted->macros, &name);
 
-        if (macro && !clang_Location_isInSystemHeader(clang_getCursorLocation(cursor))) {
+        if (macro && !is_in_system_file(cursor)) {
             if (kind == CXCursor_MacroDefinition)
                 touch(macro);
             else

@@ -14,3 +14,12 @@ typedef struct {
 /* `text` is the function's file, and `opaque` its stretches whose words the tree need not show,
  * sorted by their starts. On true, `*offset` is where something was lost. */
 bool fc_find_loss(const FcSyntax *function, FcSpan text, const GArray *opaque, unsigned *offset);
+
+/* A definition that the tree lacks. */
+typedef struct {
+    FcSpan name;
+    int line, first_line, last_line;
+} FcLost;
+
+/* An array of FcLost: each `name(...) {...}` outside the `seen` stretches, which are sorted. */
+GArray *fc_find_lost_functions(FcSpan text, const GArray *seen);

@@ -5,10 +5,14 @@
 #include "extract/c/worker/measure.h"
 #include "extract/source/digest.h"
 
+#define NOT_FOUND "' file not found"
+
 typedef struct {
     CXFile file;
+    bool is_staged, has_error;
     FcSpan text;       /* once it is asked for, which is slow */
     GArray *functions; /* of CXCursor */
+    GArray *seen;      /* of FcStretch: what is skipped, or in a function */
     GArray *opaque;    /* of FcStretch; filled only where loss is looked for */
 } File;
 
@@ -27,6 +31,7 @@ static void free_file(void *data)
 {
     File *file = data;
     g_array_unref(file->functions);
+    g_array_unref(file->seen);
     g_array_unref(file->opaque);
     g_free(file);
 }
@@ -47,9 +52,13 @@ static File *file_for(Reader *reader, CXFile handle)
         if (clang_File_isEqual(((File *)reader->files->pdata[i])->file, handle))
             return reader->files->pdata[i];
 
+    g_autofree char *name = fc_take_string(clang_getFileName(handle));
     File file = {handle,
+                 g_str_has_prefix(name, reader->setup.stage),
+                 false,
                  {0},
                  g_array_new(false, false, sizeof(CXCursor)),
+                 g_array_new(false, false, sizeof(FcStretch)),
                  g_array_new(false, false, sizeof(FcStretch))};
     known = g_memdup2(&file, sizeof file);
     g_ptr_array_add(reader->files, known);
@@ -98,6 +107,15 @@ static bool stands_for_code(Reader *reader, CXCursor expansion)
     return false;
 }
 
+/* A project may call its own headers the system's. In preprocessed text, the line markers tell. */
+static bool is_own(Reader *reader, CXFile handle, CXSourceLocation location)
+{
+    const File *file = file_for(reader, handle);
+    return file == reader->files->pdata[0]
+               ? !clang_Location_isInSystemHeader(location)
+               : file->is_staged || !clang_Location_isInSystemHeader(location);
+}
+
 static void list_included(Reader *reader, CXCursor directive)
 {
     CXSourceLocation location = clang_getCursorLocation(directive);
@@ -106,8 +124,7 @@ static void list_included(Reader *reader, CXCursor directive)
         fc_location_offset(location, NULL) >= reader->setup.listed_length) {
         reader->included = NULL;
     } else if (clang_getIncludedFile(directive)) {
-        g_autofree char *path =
-            path_off_stage(clang_getIncludedFile(directive), reader->setup.stage);
+        g_autofree char *path = path_off_stage(clang_getIncludedFile(directive), "");
         cJSON_AddItemToArray(reader->included, cJSON_CreateString(path));
     }
 }
@@ -126,7 +143,7 @@ static enum CXChildVisitResult collect(CXCursor cursor, G_GNUC_UNUSED CXCursor p
         return CXChildVisit_Continue;
     CXSourceLocation location = clang_getCursorLocation(cursor);
     fc_location_offset(location, &file);
-    if (!file || clang_Location_isInSystemHeader(location))
+    if (!file || !is_own(reader, file, location))
         return CXChildVisit_Continue;
     if (kind == CXCursor_FunctionDecl) {
         g_array_append_val(file_for(reader, file)->functions, cursor);
@@ -160,6 +177,7 @@ static void add_skips(const Reader *reader, File *file, cJSON *part)
         CXSourceRange range = skipped->ranges[i];
         FcStretch stretch = stretch_of(range, NULL);
         g_array_append_val(file->opaque, stretch);
+        g_array_append_val(file->seen, stretch);
         FcSpan text = text_of(reader, file);
         if (holds_code((FcSpan){text.start + stretch.start, text.start + stretch.end}))
             g_string_append_printf(lines, " %d %d", line_of(clang_getRangeStart(range)) + 1,
@@ -216,23 +234,52 @@ static bool measure_soundly(const Reader *reader, File *file, CXCursor cursor, i
     return true;
 }
 
-static void add_function(const Reader *reader, File *file, CXCursor cursor, cJSON *json)
+static void add_numbers(cJSON *json, const char *name, FcLost place, int *measures)
 {
-    g_autofree char *name = fc_take_string(clang_getCursorSpelling(cursor));
     g_autoptr(GString) numbers = g_string_new(NULL);
-    CXSourceRange extent = clang_getCursorExtent(cursor);
-    int line = line_of(clang_getCursorLocation(cursor));
-    int first_line = MIN(line, line_of(clang_getRangeStart(extent)));
-    int measures[FC_N_FUNCTION_MEASURES];
 
-    if (!measure_soundly(reader, file, cursor, measures, json))
-        memset(measures, -1, sizeof measures);
-    measures[FC_LINES] = MAX(line, line_of(clang_getRangeEnd(extent))) - first_line + 1;
-    g_string_printf(numbers, "%d %d", line, first_line);
+    measures[FC_LINES] = MAX(place.line, place.last_line) - place.first_line + 1;
+    g_string_printf(numbers, "%d %d", place.line, place.first_line);
     for (size_t i = 0; i < FC_N_FUNCTION_MEASURES; i++)
         g_string_append_printf(numbers, " %d", measures[i]);
     fc_json_add_text(json, "name", name);
     cJSON_AddStringToObject(json, "numbers", numbers->str);
+}
+
+static void add_function(const Reader *reader, File *file, CXCursor cursor, cJSON *json)
+{
+    g_autofree char *name = fc_take_string(clang_getCursorSpelling(cursor));
+    CXSourceRange extent = clang_getCursorExtent(cursor);
+    int line = line_of(clang_getCursorLocation(cursor)), measures[FC_N_FUNCTION_MEASURES];
+    FcLost place = {.line = line,
+                    .first_line = MIN(line, line_of(clang_getRangeStart(extent))),
+                    .last_line = line_of(clang_getRangeEnd(extent))};
+
+    if (!measure_soundly(reader, file, cursor, measures, json))
+        memset(measures, -1, sizeof measures);
+    add_numbers(json, name, place, measures);
+}
+
+static void add_lost_functions(const Reader *reader, File *file, cJSON *functions)
+{
+    for (size_t i = 0; i < file->functions->len; i++) {
+        FcStretch whole =
+            stretch_of(clang_getCursorExtent(g_array_index(file->functions, CXCursor, i)), NULL);
+        g_array_append_val(file->seen, whole);
+    }
+    g_array_sort(file->seen, compare_stretches);
+
+    g_autoptr(GArray) lost = fc_find_lost_functions(text_of(reader, file), file->seen);
+    for (size_t i = 0; i < lost->len; i++) {
+        FcLost place = g_array_index(lost, FcLost, i);
+        g_autofree char *name = fc_span_copy(place.name);
+        cJSON *json = fc_json_push_object(functions);
+        int measures[FC_N_FUNCTION_MEASURES];
+
+        memset(measures, -1, sizeof measures);
+        add_problem(json, "an error in or before its declaration hides it", place.line);
+        add_numbers(json, name, place, measures);
+    }
 }
 
 static char *variant_of(const Reader *reader, const File *file, const char *path)
@@ -262,9 +309,11 @@ static void add_part(const Reader *reader, File *file, bool is_main, cJSON *part
     for (size_t i = 0; i < file->functions->len; i++)
         add_function(reader, file, g_array_index(file->functions, CXCursor, i),
                      fc_json_push_object(functions));
+    if (file->has_error || (is_main && reader->has_errors))
+        add_lost_functions(reader, file, functions);
     for (size_t i = 0; i < reader->errors->len; i++) {
         const FcError *error = &g_array_index(reader->errors, FcError, i);
-        if (!error->is_warning && !error->is_in_function &&
+        if (!error->is_warning && !error->is_in_function && !strstr(error->message, NOT_FOUND) &&
             clang_File_isEqual(error->file, file->file)) {
             add_problem(part, error->message, error->line);
             break;
@@ -281,19 +330,23 @@ void fc_describe_parts(CXTranslationUnit translation, GArray *errors, FcPartsSet
     Reader reader = {translation, setup, errors, .files = files, .by_handle = by_handle};
     cJSON *parts = cJSON_AddArrayToObject(survey, "parts");
 
+    file_for(&reader, clang_getFile(translation, name));
     for (size_t i = 0; i < errors->len; i++) {
         const FcError *error = &g_array_index(errors, FcError, i);
-        const char *end = strstr(error->message, "' file not found");
+        const char *end = strstr(error->message, NOT_FOUND);
         reader.has_errors |= !error->is_warning;
+        if (error->file && !error->is_warning)
+            file_for(&reader, error->file)->has_error = true;
         if (end && !reader.missing)
             reader.missing = fc_span_copy((FcSpan){error->message + 1, end});
     }
     reader.included = setup.listed_length != 0 ? cJSON_AddArrayToObject(survey, "files") : NULL;
-    file_for(&reader, clang_getFile(translation, name));
     clang_visitChildren(clang_getTranslationUnitCursor(translation), collect, &reader);
-    for (size_t i = 0; i < files->len; i++)
-        if (i == 0 || ((File *)files->pdata[i])->functions->len > 0)
-            add_part(&reader, files->pdata[i], i == 0, fc_json_push_object(parts));
+    for (size_t i = 0; i < files->len; i++) {
+        File *file = files->pdata[i];
+        if (i == 0 || file->functions->len > 0 || (file->has_error && file->is_staged))
+            add_part(&reader, file, i == 0, fc_json_push_object(parts));
+    }
     fc_json_add_text(survey, "missing", reader.missing);
     g_free(reader.missing);
 }
