@@ -25,10 +25,16 @@ FcTree *fc_open_checkout(const FcContext *context, const char *folder, GError **
                                context->options->project.settings.excludes, error);
 }
 
+/* A path of another commit need not exist today. */
 static char *real_path(const char *path)
 {
     char *real = realpath(path, NULL);
-    return real ? real : g_canonicalize_filename(path, NULL);
+    g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
+
+    if (real || g_str_equal(folder, path))
+        return real ? real : g_strdup(path);
+    g_autofree char *real_folder = real_path(folder);
+    return g_canonicalize_filename(name, real_folder);
 }
 
 /* The Ansible project of a file, or of a role's own folder, reaches above it. */

@@ -122,12 +122,15 @@ static GHashTable *match_by_name(const Version *before, const Version *after)
 static GArray *lone_functions(const Version *version, GHashTable *matched)
 {
     GArray *functions = fc_specimens_new();
+    const char *file = NULL;
+    FcLines lines = {0};
 
     for (size_t i = 0; i < version->rows->len; i++) {
         FcRecord *row = version->rows->pdata[i];
         if (!function_of(row) || g_hash_table_contains(matched, row))
             continue;
-        FcLines lines = {text_of(version, file_of(row)), 0};
+        if (g_strcmp0(file, file_of(row)) != 0)
+            lines = (FcLines){text_of(version, file = file_of(row)), 0};
         fc_specimens_add(functions, row,
                          fc_lines_between(&lines, (int)fc_json_number(row->fields, "line"),
                                           (int)fc_json_number(row->fields, "last_line")),
@@ -191,6 +194,17 @@ static void add_values(GHashTable *set, GHashTable *table)
         g_hash_table_add(set, value->data);
 }
 
+/* What became of a function is unknown if its file no longer parses. */
+static bool has_failed(const Version *version, const FcRecord *row)
+{
+    g_autofree char *start = g_strconcat(version->base, file_of(row), ":", NULL);
+
+    for (size_t i = 0; i < version->failures->len; i++)
+        if (g_str_has_prefix(((const GError *)version->failures->pdata[i])->message, start))
+            return true;
+    return false;
+}
+
 /* File by file: what it holds now, and then what it has lost. */
 static void give_changes(const Version *before, const Version *after, FcSink sink)
 {
@@ -205,7 +219,7 @@ static void give_changes(const Version *before, const Version *after, FcSink sin
         const FcRecord *old = k < before->rows->len ? before->rows->pdata[k] : NULL;
 
         if (old && (!row || strcmp(file_of(old), file_of(row)) < 0)) {
-            if (!g_hash_table_contains(kept, before->rows->pdata[k++]))
+            if (!g_hash_table_contains(kept, before->rows->pdata[k++]) && !has_failed(after, old))
                 give_change(sink, "removed", old, NULL);
             continue;
         }

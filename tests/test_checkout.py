@@ -213,6 +213,7 @@ def test_shared_headers_change_no_count(fixcast, tmp_path):
     usual = "#include <ctype.h>\n#include <errno.h>\nint f(void) { STEP(); return errno; }\n"
     odd = {
         "tests": "#ifdef EINTR\nint f() { return 1; }\n#else\nint f() { STEP(); }\n#endif\n",
+        "nests": "#define BIG (EINTR > 1)\n#if BIG\nint f() { return 1; }\n#endif\n",
         "names": "int errno;\nint f(void) { return errno; }\n",
         "defines": "#define isdigit(c) 1\n#include <ctype.h>\nint f(void) { return isdigit(1); }\n",
         "steers": "#define __NO_CTYPE\n#include <ctype.h>\nint f(int c) { return _tolower(c); }\n",
@@ -232,6 +233,7 @@ def test_shared_headers_change_no_count(fixcast, tmp_path):
     for name in [*(f"{name}.c" for name in odd), "usual2.c", "usual3.c"]:
         alone |= features(fixcast("extract", tmp_path / name, "--no-cache"))
     assert {name: together[name] for name in alone} == alone
+    assert "nests.c:f" not in together
     assert [together[f"usual{i}.c:f"]["S9"] for i in (2, 3, 4, 5)] == [2, 3, 3, 4]
 
 
@@ -309,3 +311,31 @@ def test_c_and_ansible_both_give_rows(fixcast, tmp_path):
     assert [row["kind"] for row in fixcast("extract", tmp_path).rows] == ["function", "ansible"]
     assert fixcast("extract", tmp_path, "--kind", "ansible").row["file"] == "tasks/main.yml"
     assert fixcast("extract", tmp_path / "tasks/main.yml").row["features"]["num_tasks"] == 1
+
+
+@pytest.mark.parametrize(
+    "head", ["static int NOINLINE lost(int a)", "API(int) lost(int a)", "int lost(int a) NOTHROW"]
+)
+def test_a_function_that_clang_drops_has_a_null_row(fixcast, tmp_path, head):
+    write(tmp_path, {"a.c": f"#include <absent.h>\n{head}\n{{\n    return a;\n}}\n"})
+    row = fixcast("extract", tmp_path).row
+    assert (row["function"], row["line"], row["features"]["S1"]) == ("lost", 2, None)
+
+
+def test_an_absolute_include_is_read_from_the_commit(fixcast, tmp_path):
+    commit(
+        tmp_path, {"a.c": USES_STEP.replace("step.h", f"{tmp_path}/step.h"), "step.h": CALLS_ONCE}
+    )
+    write(tmp_path, {"step.h": CALLS_TWICE})
+    assert calls(fixcast("extract", tmp_path, "--rev", "HEAD")) == 1
+
+
+def test_builds_as_cmake_and_meson_write_them(fixcast, tmp_path):
+    """A unity file in an ignored folder, a response file, -isystem and a linked header."""
+    header = "#pragma once\nstatic int h(void) { return 1; }\n" + CALLS_TWICE
+    source = '#include "alias.h"\n#include <step.h>\nvoid f(void) { STEP(); }\n'
+    commit(tmp_path, {"a.c": source, "inc/step.h": header, ".gitignore": "build\n"})
+    (tmp_path / "alias.h").symlink_to("inc/step.h")
+    write(tmp_path, {"build/all.c": f'#include "{tmp_path}/a.c"\n', "build/rsp": "-isystem inc"})
+    rows = features(fixcast("extract", write_database(tmp_path, {"build/all.c": "@build/rsp"})))
+    assert {name: row["S9"] for name, row in rows.items()} == {"a.c:f": 2, "inc/step.h:h": 0}

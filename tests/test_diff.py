@@ -67,6 +67,7 @@ def test_the_index_the_work_tree_and_a_fork(diff, tmp_path):
     assert changes(diff("main..side", "--", "b.c")) == {"b.c:g": "removed"}
     diff("--exit-code", status=1)
     assert diff("HEAD", "HEAD", "--exit-code").out == ""
+    assert "neither version" in diff("--", "nowhere", status=2).err
     assert "'nowhere'" in diff("nowhere", status=2).err
 
 
@@ -94,6 +95,8 @@ def test_the_gate_fails_only_what_gets_worse(diff, tmp_path, before, after, stat
     [
         '#include "absent.h"\nint f(lost_t x) {{ return x + {}; }}\n',
         "#ifdef _WIN32\nint f(int x) {{ return x + {}; }}\n#endif\n",
+        '#include "absent.h"\nint f(int x) NOTHROW {{ return x + {}; }}\n',
+        "#define MORE {}\nint f(lost_t x) {{ return x + MORE; }}\n",
         "int f(int x) {{\n#ifdef _WIN32\nx += {};\n#endif\nreturn x; }}\n",
     ],
 )

@@ -148,8 +148,18 @@ static FcDigest digest_list(FcDigest digest, const GPtrArray *list)
     return fc_digest_with(digest, "");
 }
 
+static void add_from_environment(GPtrArray *dirs, const char *variable)
+{
+    g_auto(GStrv) folders = g_strsplit(g_getenv(variable) ? g_getenv(variable) : "", ":", -1);
+
+    for (char **folder = folders; *folder; folder++)
+        g_ptr_array_add(dirs, (void *)place_of(*folder, "."));
+}
+
 void fc_flags_finish(FcFlags *flags)
 {
+    add_from_environment(flags->dirs[FC_DIRS_PLAIN], "CPATH");
+    add_from_environment(flags->dirs[FC_DIRS_SYSTEM], "C_INCLUDE_PATH");
     add_interned(flags->dirs[FC_DIRS_SYSTEM], FC_CLANG_HEADERS, "");
     for (size_t i = 0; i < G_N_ELEMENTS(libc_dirs) && !flags->skips_libc; i++)
         add_interned(flags->dirs[FC_DIRS_SYSTEM],

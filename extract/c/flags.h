@@ -25,7 +25,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcFlags, fc_flags_free)
 /* Takes what is allowed from the words of a command that runs in `folder`. */
 void fc_flags_add(FcFlags *flags, const char *const *words, size_t n_words, const char *folder);
 
-/* Adds the standard folders, and sets the digest. */
+/* Adds the environment's folders and the standard ones, and sets the digest. */
 void fc_flags_finish(FcFlags *flags);
 
 /* The option that names a folder of this kind. */

@@ -191,19 +191,6 @@ static FcSource *main_configuration(const Guesser *guesser)
     return largest ? largest : made_up_configuration(guesser);
 }
 
-/* The path is relative, so that it also holds on the stage. */
-static void lead_to(const Guesser *guesser, const char *folder, const char *name,
-                    const FcSource *target)
-{
-    g_autofree char *path = g_canonicalize_filename(name, folder);
-    GString *text = g_string_new("#include \"");
-
-    for (int i = fc_span_count(fc_span_of_string(path), '/'); i > 1; i--)
-        g_string_append(text, "../");
-    g_string_append_printf(text, "%s\"\n", target->path + 1);
-    fc_sources_make(guesser->checkout->sources, "/", path, text);
-}
-
 static bool is_found(const Guesser *guesser, const FcSource *includer, FcInclude include)
 {
     FcSources *sources = guesser->checkout->sources;
@@ -232,11 +219,11 @@ static void supply(const Guesser *guesser, const FcSource *includer, FcInclude i
     if (!target && is_configuration(include.name) && !fc_is_system_header(include.name))
         target = main_configuration(guesser);
     if (target && !is_found(guesser, includer, include))
-        lead_to(guesser,
-                !include.is_quoted ? guesser->angled_folder
-                : is_sole          ? guesser->quoted_folder
-                                   : includer->folder,
-                include.name, target);
+        fc_sources_lead(guesser->checkout->sources,
+                        !include.is_quoted ? guesser->angled_folder
+                        : is_sole          ? guesser->quoted_folder
+                                           : includer->folder,
+                        include.name, target->path);
 }
 
 static void index_path(const Guesser *guesser, const char *path)
@@ -266,6 +253,27 @@ static void index_generated_templates(const Guesser *guesser)
     globfree(&found);
 }
 
+static void index_submodules(const Guesser *guesser)
+{
+    g_autoptr(GString) text = fc_tree_read(guesser->setup->tree, ".gitmodules", NULL);
+    FcLines lines = {text ? fc_span_of(text) : (FcSpan){0}, 0};
+
+    for (FcSpan line; guesser->setup->reads_disk && fc_lines_next(&lines, &line);) {
+        line = fc_span_trim(line);
+        g_autofree char *name = fc_span_skip(&line, "path = ") ? fc_span_copy(line) : NULL;
+        g_autofree char *inner = name ? fc_tree_resolve(guesser->setup->tree, name) : NULL;
+        g_autofree char *folder =
+            inner && inner[0] ? fc_path_in(guesser->setup->home, inner) : NULL;
+        g_autoptr(FcTree) tree = folder ? fc_tree_of_folder(folder, NULL, NULL, NULL) : NULL;
+
+        for (size_t i = 0; tree && i < tree->entries->len; i++) {
+            g_autofree char *path =
+                fc_path_in(inner, ((const FcEntry *)tree->entries->pdata[i])->path);
+            index_header(guesser->by_name, header_of(path));
+        }
+    }
+}
+
 void fc_guess_missing_files(FcCheckout *checkout, const GPtrArray *cflags)
 {
     const FcSourcesSetup *setup = fc_sources_setup(checkout->sources);
@@ -284,6 +292,7 @@ void fc_guess_missing_files(FcCheckout *checkout, const GPtrArray *cflags)
     for (size_t i = 0; i < setup->tree->entries->len; i++)
         index_path(&guesser, ((const FcEntry *)setup->tree->entries->pdata[i])->path);
     index_generated_templates(&guesser);
+    index_submodules(&guesser);
     for (size_t i = 0; i < all->len; i++) { /* which grows meanwhile */
         const FcSource *source = all->pdata[i];
         for (size_t k = 0; k < source->outline->includes->len; k++)

@@ -159,18 +159,6 @@ bool fc_step_next(FcSpan *text, FcSpan *step)
     return false;
 }
 
-bool fc_has_bodies(FcSpan text)
-{
-    char last = 0;
-    for (FcToken token; fc_token_next(&text, &token);) {
-        if (last == ')' && *token.text.start == '{')
-            return true;
-        if (token.kind != FC_TOKEN_DIRECTIVE)
-            last = *token.text.start;
-    }
-    return false;
-}
-
 guint fc_span_hash(const void *span)
 {
     guint hash = 5381;

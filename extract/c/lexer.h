@@ -29,9 +29,6 @@ FcSpan fc_directive_subject(const FcToken *directive);
 /* Takes one directive, or one #if to its #endif, provided that it only includes and defines. */
 bool fc_step_next(FcSpan *text, FcSpan *step);
 
-/* Whether the text seems to define a function: outside directives, a brace follows a `)`. */
-bool fc_has_bodies(FcSpan text);
-
 /* For a GHashTable whose keys point at spans. */
 guint fc_span_hash(const void *span);
 gboolean fc_span_equal(const void *first, const void *second);

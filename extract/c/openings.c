@@ -207,25 +207,47 @@ static FcSpan name_in(const char *macro_flag)
 bool fc_opening_takes(const FcOpening *opening, const char *macro_flag)
 {
     FcSpan name = name_in(macro_flag);
-    return !g_hash_table_contains(opening->mentioned, &name) ||
-           g_hash_table_lookup(opening->mentioned, &name);
+    return !g_hash_table_contains(opening->unmentioned, &name);
 }
 
-static void note_mentions(GHashTable *mentioned, FcSpan text)
+static void note_seen(GHashTable *pieces, FcSpan text)
 {
     for (FcSpan word; fc_word_next(&text, &word);)
-        if (g_hash_table_contains(mentioned, &word))
-            fc_words_put(mentioned, word, mentioned);
+        if (g_hash_table_contains(pieces, &word))
+            fc_words_put(pieces, word, pieces);
 }
 
-/* The -D and -U that not all of the files have, such as CMake's -Dplugin_EXPORTS, and whether the
- * stem can tell. A name that starts with _ may steer the standard headers. */
-static GHashTable *find_mentions(const GPtrArray *files, const GPtrArray *closure)
+/* A name can be met whole, or pasted together from two pieces. */
+static void add_pieces(void *name, G_GNUC_UNUSED void *unused, void *pieces)
+{
+    FcSpan whole = *(FcSpan *)name;
+
+    for (const char *cut = whole.start + 1; cut <= whole.end; cut++) {
+        fc_words_put(pieces, (FcSpan){whole.start, cut}, NULL);
+        fc_words_put(pieces, (FcSpan){cut, whole.end}, NULL);
+    }
+}
+
+static gboolean is_met(void *name, G_GNUC_UNUSED void *unused, void *pieces)
+{
+    FcSpan whole = *(FcSpan *)name;
+
+    for (const char *cut = whole.start + 1; cut <= whole.end; cut++)
+        if (g_hash_table_lookup(pieces, &(FcSpan){whole.start, cut}) &&
+            (cut == whole.end || g_ascii_isdigit(*cut) ||
+             g_hash_table_lookup(pieces, &(FcSpan){cut, whole.end})))
+            return true;
+    return false;
+}
+
+/* The -D and -U that not all of the files have, such as CMake's -Dplugin_EXPORTS, and that the
+ * stem cannot see. A name that starts with _ may steer the standard headers. */
+static GHashTable *find_unmentioned(const GPtrArray *files, const GPtrArray *closure)
 {
     const File *model = files->pdata[0];
     FcSources *sources = model->compilation->checkout->sources;
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
-    GHashTable *mentioned = fc_words_new(NULL);
+    GHashTable *unmentioned = fc_words_new(NULL);
     FcSpan stem = {model->head, model->head + model->length};
     GHashTableIter flags;
     void *flag = NULL, *count = NULL;
@@ -241,16 +263,21 @@ static GHashTable *find_mentions(const GPtrArray *files, const GPtrArray *closur
     g_hash_table_iter_init(&flags, counts);
     while (g_hash_table_iter_next(&flags, &flag, &count))
         if (GPOINTER_TO_SIZE(count) != files->len && *name_in(flag).start != '_')
-            fc_words_put(mentioned, name_in(flag), NULL);
-    if (g_hash_table_size(mentioned) == 0)
-        return mentioned;
+            fc_words_put(unmentioned, name_in(flag), NULL);
+    if (g_hash_table_size(unmentioned) == 0)
+        return unmentioned;
 
-    note_mentions(mentioned, stem);
+    g_autoptr(GHashTable) pieces = fc_words_new(NULL);
+    g_hash_table_foreach(unmentioned, add_pieces, pieces);
+    note_seen(pieces, stem);
+    for (g_hash_table_iter_init(&flags, counts); g_hash_table_iter_next(&flags, &flag, NULL);)
+        note_seen(pieces, fc_span_of_string(name_in(flag).end));
     for (size_t i = 0; i < closure->len; i++) {
         g_autoptr(GString) text = fc_source_read(sources, closure->pdata[i], NULL);
-        note_mentions(mentioned, text ? fc_span_of(text) : stem);
+        note_seen(pieces, text ? fc_span_of(text) : stem);
     }
-    return mentioned;
+    g_hash_table_foreach_remove(unmentioned, is_met, pieces);
+    return unmentioned;
 }
 
 static int compare_names(const void *first, const void *second)
@@ -314,7 +341,7 @@ static void clear_group(void *data)
         g_free(group->opening->key);
         g_free(group->opening->stem);
         g_free(group->opening->hoisted);
-        g_hash_table_unref(group->opening->mentioned);
+        g_hash_table_unref(group->opening->unmentioned);
     }
     g_free(group->opening);
     for (size_t i = 0; i < group->members->len; i++)
@@ -327,10 +354,10 @@ static FcMember member_of(const File *file)
     return (FcMember){file->compilation, file->macros, file->length};
 }
 
-static GArray *group_for(GArray *groups, const File *file, GHashTable *mentioned, size_t first)
+static GArray *group_for(GArray *groups, const File *file, GHashTable *unmentioned, size_t first)
 {
     const GPtrArray *macros = file->macros;
-    FcOpening opening = {.model = member_of(file), .mentioned = mentioned};
+    FcOpening opening = {.model = member_of(file), .unmentioned = unmentioned};
     FcDigest key = file->stem->key;
     for (size_t i = 0; i < macros->len; i++)
         if (fc_opening_takes(&opening, macros->pdata[i]))
@@ -342,7 +369,7 @@ static GArray *group_for(GArray *groups, const File *file, GHashTable *mentioned
 
     opening.key = g_steal_pointer(&text);
     opening.stem = g_strndup(file->head, file->length);
-    g_hash_table_ref(mentioned);
+    g_hash_table_ref(unmentioned);
     FcGroup group = {g_memdup2(&opening, sizeof opening),
                      g_array_new(false, false, sizeof(FcMember))};
     g_array_append_val(groups, group);
@@ -367,11 +394,11 @@ static void add_groups(GArray *groups, const Stem *stem)
     follow_text(model->compilation, (FcSpan){model->head, model->head + model->length}, closure,
                 &(bool){false});
 
-    g_autoptr(GHashTable) mentioned = find_mentions(files, closure);
+    g_autoptr(GHashTable) unmentioned = find_unmentioned(files, closure);
     for (size_t i = 0; i < files->len; i++) {
         const File *file = files->pdata[i];
         FcMember member = member_of(file);
-        g_array_append_val(group_for(groups, file, mentioned, first), member);
+        g_array_append_val(group_for(groups, file, unmentioned, first), member);
     }
     for (guint i = groups->len; i-- > first;) {
         const FcGroup *group = &g_array_index(groups, FcGroup, i);

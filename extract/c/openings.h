@@ -13,9 +13,9 @@ typedef struct {
 
 typedef struct {
     char *key;
-    FcMember model;        /* one of its files, whose folder and flags serve */
-    char *stem, *hoisted;  /* the two halves of its text */
-    GHashTable *mentioned; /* for each -D or -U that only some files have, whether it can tell */
+    FcMember model;          /* one of its files, whose folder and flags serve */
+    char *stem, *hoisted;    /* the two halves of its text */
+    GHashTable *unmentioned; /* the macros that differ between its files, unseen by it */
 } FcOpening;
 
 typedef struct {

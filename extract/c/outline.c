@@ -1,4 +1,4 @@
-#include "extract/c/lexer.h"
+#include "extract/c/bodies.h"
 #include "extract/c/sources.h"
 
 static const char *intern(FcSpan span)
@@ -16,10 +16,20 @@ static FcInclude include_at(FcSpan text)
     return (FcInclude){end ? intern((FcSpan){text.start, end}) : NULL, is_quoted};
 }
 
+/* A macro that names a header is most likely there to be included. */
+static FcInclude header_named(FcSpan value)
+{
+    static const char *const endings[] = {".h", ".c", ".def", ".inc", ".inl", ".tbl", NULL};
+    FcInclude include = fc_span_find(value, ".") ? include_at(value) : (FcInclude){0};
+    const char *dot = include.name ? strrchr(include.name, '.') : NULL;
+
+    return dot && g_strv_contains(endings, dot) ? include : (FcInclude){0};
+}
+
 FcInclude fc_include_in_flag(const char *flag)
 {
     const char *sign = strchr(flag, '=');
-    return include_at(fc_span_of_string(sign && strstr(sign, ".h") ? sign + 1 : ""));
+    return header_named(fc_span_of_string(sign ? sign + 1 : ""));
 }
 
 static bool add_include(FcOutline *outline, FcSpan text)
@@ -39,11 +49,12 @@ static void add_probed_includes(FcOutline *outline, FcSpan body)
         if (!fc_span_skip(&body, "("))
             continue;
         fc_span_skip_blanks(&body);
-        add_include(outline, body);
+        /* `#define __has_include(x) 0` probes nothing. */
+        outline->has_computed_include |= !add_include(outline, body) && body.start < body.end &&
+                                         g_ascii_isupper(*body.start) && body.start[1] != ')';
     }
 }
 
-/* A macro that names a header is most likely there to be included. */
 static void add_definition(FcOutline *outline, const FcToken *directive)
 {
     FcSpan value = directive->body, name = fc_span_take_word(&value);
@@ -51,7 +62,7 @@ static void add_definition(FcOutline *outline, const FcToken *directive)
     outline->sets_features |=
         fc_span_starts(name, "_") && (fc_span_ends(name, "_SOURCE") || fc_span_ends(name, "_BITS"));
     fc_span_skip_blanks(&value);
-    if ((fc_span_starts(value, "<") || fc_span_starts(value, "\"")) && fc_span_find(value, ".h"))
+    if ((fc_span_starts(value, "<") || fc_span_starts(value, "\"")) && header_named(value).name)
         add_include(outline, value);
 }
 

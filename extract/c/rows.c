@@ -1,6 +1,6 @@
 #include "extract/c/rows.h"
 
-#include "extract/c/lexer.h"
+#include "extract/c/bodies.h"
 
 #include <math.h>
 

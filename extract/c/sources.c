@@ -176,6 +176,19 @@ static char *join(const char *folder, const char *name)
                : g_strconcat(folder, "/", name, NULL);
 }
 
+/* The path is relative, so that it also holds on the stage. */
+FcSource *fc_sources_lead(FcSources *sources, const char *folder, const char *name,
+                          const char *target)
+{
+    g_autofree char *path = join(folder, name);
+    GString *text = g_string_new("#include \"");
+
+    for (int i = fc_span_count(fc_span_of_string(path), '/'); i > 1; i--)
+        g_string_append(text, "../");
+    g_string_append_printf(text, "%s\"\n", target + 1);
+    return fc_sources_make(sources, "/", path, text);
+}
+
 FcSource *fc_sources_at(FcSources *sources, const char *folder, const char *name)
 {
     const FcSourcesSetup *setup = &sources->setup;
@@ -192,6 +205,10 @@ FcSource *fc_sources_at(FcSources *sources, const char *folder, const char *name
     if (!entry && !(may_be_on_disk && fc_is_file(path))) {
         g_hash_table_insert(sources->by_path, g_steal_pointer(&path), NULL);
         return NULL;
+    }
+    if (entry && !g_str_equal(entry->path, inner)) { /* through a link */
+        g_autofree char *target = g_build_filename(setup->home, entry->path, NULL);
+        return fc_sources_lead(sources, "/", path, target);
     }
     FcSource *source = add(sources, path, entry);
     load(sources, source);

@@ -68,6 +68,10 @@ void fc_sources_preload(FcSources *sources, const GPtrArray *entries);
 /* NULL if there is no such file. */
 FcSource *fc_sources_at(FcSources *sources, const char *folder, const char *name);
 FcSource *fc_sources_make(FcSources *sources, const char *folder, const char *name, GString *text);
+/* Makes a header that only includes the file at the absolute path `target`. */
+FcSource *fc_sources_lead(FcSources *sources, const char *folder, const char *name,
+                          const char *target);
+
 const GPtrArray *fc_sources_all(const FcSources *sources);
 
 /* Clang reads private copies of all but the system's files. So a commit needs no checkout, and a

@@ -46,8 +46,16 @@ static bool write_copy(Copy copy, GError **error)
     g_autofree char *path = g_strconcat(copy.checkout->stage, copy.source->path, NULL);
     const GArray *includes = copy.source->outline->includes;
 
-    for (size_t i = 0; text && i < includes->len; i++)
-        redirect(copy.checkout, text, g_array_index(includes, FcInclude, i).name);
+    for (size_t i = 0; text && i < includes->len; i++) {
+        const char *name = g_array_index(includes, FcInclude, i).name,
+                   *climb = strstr(name, "/../");
+        redirect(copy.checkout, text, name);
+        if (climb && name[0] != '.' && name[0] != '/') { /* sub/../x.h needs sub */
+            g_autofree char *folder = g_strdup_printf(
+                "%s%s/%.*s", copy.checkout->stage, copy.source->folder, (int)(climb - name), name);
+            g_mkdir_with_parents(folder, 0700);
+        }
+    }
     return text && fc_scratch_write(path, text, error);
 }
 

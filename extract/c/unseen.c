@@ -1,6 +1,6 @@
 #include "extract/c/unseen.h"
 
-#include "extract/c/lexer.h"
+#include "extract/c/bodies.h"
 
 typedef enum { UNSEEN, COUNTED, SKIPPED_INSIDE } Sight;
 
@@ -10,11 +10,12 @@ static guint8 *sight_of_lines(int n_lines, const FcRoster *roster)
 
     for (size_t i = 0; roster && i < roster->functions->len; i++) {
         FcFound found = g_array_index(roster->functions, FcFound, i);
-        int last = MIN(fc_found_last_line(found), n_lines);
-        for (int line = found.measured->first_line;
-             !found.measured->problem.message && line <= last; line++)
-            sights[line] =
-                fc_part_skipped_lines(found.part, line, line) > 0 ? SKIPPED_INSIDE : COUNTED;
+        int first = found.measured->first_line, last = MIN(fc_found_last_line(found), n_lines);
+        bool has_skips = fc_part_skipped_lines(found.part, first, last) > 0;
+        for (int line = first; !found.measured->problem.message && line <= last; line++)
+            sights[line] = has_skips && fc_part_skipped_lines(found.part, line, line) > 0
+                               ? SKIPPED_INSIDE
+                               : COUNTED;
     }
     return sights;
 }
@@ -47,7 +48,10 @@ static void take_in(Reader *reader, FcSpan word)
     enum { MAX_MACROS = 1000 }; /* which also bounds the recursion */
     char *definitions = g_hash_table_lookup(reader->macros, &word);
 
-    reader->digest = fc_digest_join(reader->digest, fc_digest_of(word));
+    FcLines lines = {word, 0}; /* a literal may be spliced over CRLF in one version only */
+
+    for (FcSpan line; fc_lines_next(&lines, &line);)
+        reader->digest = fc_digest_join(reader->digest, fc_digest_of(line));
     if (!definitions || g_hash_table_size(reader->used) == MAX_MACROS ||
         !g_hash_table_add(reader->used, definitions))
         return;
@@ -74,27 +78,24 @@ GHashTable *fc_unseen_code(FcSpan text, const FcRoster *roster, GHashTable *macr
                      .macros = macros,
                      .used = used};
     const char *counted_to = text.start;
-    int line = 1, depth = 0;
-    char last = 0;
+    FcBodyWatch watch = {0};
+    int line = 1;
 
     for (FcToken token; fc_token_next(&text, &token);) {
-        char first = *token.text.start;
-
         line += fc_span_count((FcSpan){counted_to, token.text.start}, '\n');
         counted_to = token.text.start;
         if (token.kind == FC_TOKEN_DIRECTIVE)
             continue;
-        /* An old-style definition has a semicolon before its brace. */
-        bool opens_body = first == '{' && (depth > 0 || last == ')' || last == ';');
-        depth = sights[line] == UNSEEN ? depth + opens_body - (first == '}' && depth > 0) : 0;
-        last = first;
+        if (sights[line] == UNSEEN)
+            fc_body_watch(&watch, token.text);
+        else
+            watch = (FcBodyWatch){0};
         if (sights[line] != COUNTED) {
             take_in(&reader, token.text);
             reader.line = reader.line > 0 ? reader.line : line;
-            reader.is_code |= depth > 0 || sights[line] == SKIPPED_INSIDE;
+            reader.is_code |= watch.is_in_body || sights[line] == SKIPPED_INSIDE;
         }
-        if (sights[line] == COUNTED ||
-            (sights[line] == UNSEEN && depth == 0 && strchr(";}", first)))
+        if (sights[line] == COUNTED || watch.has_ended)
             end_piece(&reader);
     }
     end_piece(&reader);

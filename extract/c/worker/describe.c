@@ -27,7 +27,7 @@ static void note_problem(const Describer *describer, const FcError *error, char 
     *problem = g_strdup_printf("%s (in %s:%d)", error->message, header, error->line);
 }
 
-static void claim_errors(const Describer *describer, CXSourceRange extent, FcFunction *function)
+static void claim_errors(const Describer *describer, FcExtent extent, FcFunction *function)
 {
     for (size_t i = 0; i < describer->errors->len; i++) {
         FcError *error = &g_array_index(describer->errors, FcError, i);
@@ -54,7 +54,7 @@ static void place_function(const Describer *describer, CXCursor cursor, FcFuncti
     fc_location_offset(name, &file);
     if (!clang_File_isEqual(file, describer->main_file))
         function->origin = function->is_unused ? FC_IN_SYSTEM_HEADER : FC_IN_OWN_HEADER;
-    claim_errors(describer, extent, function);
+    claim_errors(describer, fc_extent_of(cursor), function);
 }
 
 static void measure_function(const Describer *describer, CXCursor cursor, FcFunction *function)

@@ -17,8 +17,10 @@ typedef struct {
 } Macro;
 
 struct FcHoisted {
-    GHashTable *headers; /* by their files' unique ids */
-    GHashTable *macros;  /* by name */
+    GHashTable *headers;  /* by their files' unique ids */
+    GHashTable *macros;   /* by name */
+    GHashTable *aliases;  /* a project's macro -> one of those that it expands to */
+    GPtrArray *own_files; /* of the stem, while it is walked */
 
     CXTranslationUnit translation; /* that is being walked */
     unsigned start, line_start;
@@ -43,6 +45,7 @@ void fc_hoisted_free(FcHoisted *hoisted)
 {
     g_hash_table_unref(hoisted->headers);
     g_hash_table_unref(hoisted->macros);
+    g_hash_table_unref(hoisted->aliases);
     g_free(hoisted);
 }
 
@@ -57,6 +60,13 @@ static Header *header_of(const FcHoisted *hoisted, CXFile file)
 {
     gint64 id = id_of(file);
     return g_hash_table_lookup(hoisted->headers, &id);
+}
+
+/* Clang's own notion also covers a project's headers under -isystem. */
+static bool is_system_file(CXFile file)
+{
+    g_autofree char *name = fc_take_string(clang_getFileName(file));
+    return g_str_has_prefix(name, "/usr/");
 }
 
 static Macro *macro_for(FcHoisted *hoisted, FcSpan name)
@@ -114,22 +124,12 @@ static enum CXChildVisitResult note_include(CXCursor cursor, G_GNUC_UNUSED CXCur
         g_hash_table_insert(hoisted->headers, g_memdup2(&id, sizeof id), header);
         if (header->is_hoisted)
             note_macros(hoisted, header, fc_file_text(hoisted->translation, file));
+        else if (!is_system_file(file))
+            g_ptr_array_add(hoisted->own_files, file);
     }
     if (outer)
         g_ptr_array_add(outer->includes, header);
     return CXChildVisit_Continue;
-}
-
-FcHoisted *fc_hoisted_new(CXTranslationUnit headers, unsigned start)
-{
-    FcHoisted hoisted = {
-        .headers = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, free_header),
-        .macros = fc_words_new(free_macro),
-        .translation = headers,
-        .start = start,
-    };
-    clang_visitChildren(clang_getTranslationUnitCursor(headers), note_include, &hoisted);
-    return g_memdup2(&hoisted, sizeof hoisted);
 }
 
 static void make_due(FcHoisted *hoisted, Header *header)
@@ -151,8 +151,19 @@ static void touch(const Macro *macro)
         ((Header *)macro->testers->pdata[i])->is_touched = true;
 }
 
-/* The record has no #undef, so each counts as coming first in its file. */
-static void touch_undefined(const FcHoisted *hoisted, CXFile file)
+static void note_alias(const FcHoisted *hoisted, FcSpan name, FcSpan body)
+{
+    for (FcSpan word; fc_word_next(&body, &word);) {
+        Macro *macro = g_hash_table_lookup(hoisted->macros, &word);
+        macro = macro ? macro : g_hash_table_lookup(hoisted->aliases, &word);
+        if (macro && macro->definers->len > 0 && !macro->is_in_stem)
+            fc_words_put(hoisted->aliases, name, macro);
+    }
+}
+
+/* The record has no macro that another expands to, and no #undef. Each #undef counts as coming
+ * first in its file. */
+static void read_own_file(const FcHoisted *hoisted, CXFile file)
 {
     FcSpan text = fc_file_text(hoisted->translation, file);
     const char *place = text.start;
@@ -161,29 +172,30 @@ static void touch_undefined(const FcHoisted *hoisted, CXFile file)
         FcSpan name = fc_directive_subject(&directive);
         if (fc_span_is(directive.name, "undef"))
             touch(g_hash_table_lookup(hoisted->macros, &name));
+        else if (fc_span_is(directive.name, "define") && name.end < directive.body.end &&
+                 *name.end != '(')
+            note_alias(hoisted, name, (FcSpan){name.end, directive.body.end});
     }
 }
 
-/* The header whose macro this is, if it is not due yet. */
+/* A header that defines the macro, if none that does is due yet. */
+static const Header *early_definer(const Macro *macro)
+{
+    for (size_t i = 0; i < macro->definers->len; i++)
+        if (((const Header *)macro->definers->pdata[i])->is_due)
+            return NULL;
+    return macro->is_in_stem || macro->definers->len == 0 ? NULL : macro->definers->pdata[0];
+}
+
+/* The same, unless the project has defined the macro itself. */
 static const Header *early_header(const FcHoisted *hoisted, const Macro *macro, CXCursor expansion)
 {
     CXFile file = NULL;
 
-    if (macro->is_in_stem)
-        return NULL;
-    for (size_t i = 0; i < macro->definers->len; i++)
-        if (((const Header *)macro->definers->pdata[i])->is_due)
-            return NULL;
-    fc_location_offset(clang_getCursorLocation(clang_getCursorReferenced(expansion)), &file);
+    if (early_definer(macro))
+        fc_location_offset(clang_getCursorLocation(clang_getCursorReferenced(expansion)), &file);
     const Header *header = file ? header_of(hoisted, file) : NULL;
     return header && header->is_hoisted ? header : NULL;
-}
-
-/* Clang's own notion also covers a project's headers under -isystem. */
-static bool is_system_file(CXFile file)
-{
-    g_autofree char *name = fc_take_string(clang_getFileName(file));
-    return g_str_has_prefix(name, "/usr/");
 }
 
 static bool is_in_system_file(CXCursor cursor)
@@ -201,7 +213,7 @@ static void check_include(FcHoisted *hoisted, CXCursor cursor)
     if (header)
         make_due(hoisted, header);
     else if (file && !is_system_file(file))
-        touch_undefined(hoisted, file);
+        read_own_file(hoisted, file);
 }
 
 static enum CXChildVisitResult check(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
@@ -223,9 +235,30 @@ static enum CXChildVisitResult check(CXCursor cursor, G_GNUC_UNUSED CXCursor par
             else
                 hoisted->culprit = early_header(hoisted, macro, cursor);
         }
+        macro =
+            kind == CXCursor_MacroExpansion ? g_hash_table_lookup(hoisted->aliases, &name) : NULL;
+        if (macro && !hoisted->culprit)
+            hoisted->culprit = early_definer(macro);
         clang_disposeString(spelling);
     }
     return hoisted->culprit ? CXChildVisit_Break : CXChildVisit_Continue;
+}
+
+FcHoisted *fc_hoisted_new(CXTranslationUnit headers, unsigned start)
+{
+    FcHoisted hoisted = {
+        .headers = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, free_header),
+        .macros = fc_words_new(free_macro),
+        .aliases = fc_words_new(NULL),
+        .own_files = g_ptr_array_new(),
+        .translation = headers,
+        .start = start,
+    };
+    clang_visitChildren(clang_getTranslationUnitCursor(headers), note_include, &hoisted);
+    for (size_t i = 0; i < hoisted.own_files->len; i++)
+        read_own_file(&hoisted, hoisted.own_files->pdata[i]);
+    g_clear_pointer(&hoisted.own_files, g_ptr_array_unref);
+    return g_memdup2(&hoisted, sizeof hoisted);
 }
 
 static void reset(G_GNUC_UNUSED void *id, void *data, G_GNUC_UNUSED void *unused)
@@ -241,7 +274,7 @@ bool fc_hoisted_suits(FcHoisted *hoisted, CXTranslationUnit translation, unsigne
     hoisted->translation = translation;
     hoisted->culprit = NULL;
     g_hash_table_foreach(hoisted->headers, reset, NULL);
-    touch_undefined(hoisted, clang_getFile(translation, name));
+    read_own_file(hoisted, clang_getFile(translation, name));
     clang_visitChildren(clang_getTranslationUnitCursor(translation), check, hoisted);
     *line_start = hoisted->culprit ? hoisted->culprit->line_start : 0;
     return !hoisted->culprit;

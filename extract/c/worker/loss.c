@@ -1,6 +1,6 @@
 #include "extract/c/worker/loss.h"
 
-#include "extract/c/lexer.h"
+#include "extract/c/bodies.h"
 
 static unsigned offset_of(CXCursor cursor)
 {
@@ -101,44 +101,11 @@ bool fc_find_loss(const FcSyntax *function, FcSpan text, const GArray *opaque, u
     return broken;
 }
 
-typedef struct {
-    GArray *found;
-    FcLost lost; /* the definition that the tokens so far could start */
-    FcToken last;
-    int last_line, n_parentheses, n_braces;
-    bool is_in_body;
-} Search;
-
-static void search_token(Search *search, FcToken token, int line)
-{
-    char first = *token.text.start;
-    bool is_outermost = search->n_braces == 0 && search->n_parentheses == 0;
-
-    if (search->lost.first_line == 0)
-        search->lost.first_line = line;
-    if (is_outermost && first == '(' && search->last.kind == FC_TOKEN_WORD &&
-        !fc_span_starts(search->last.text, "__attribute")) {
-        search->lost.name = search->last.text;
-        search->lost.line = search->last_line;
-    }
-    if (is_outermost && first == '{')
-        search->is_in_body = search->lost.name.start && *search->last.text.start == ')';
-    search->n_parentheses = MAX(search->n_parentheses + (first == '(') - (first == ')'), 0);
-    search->n_braces = MAX(search->n_braces + (first == '{') - (first == '}'), 0);
-    search->last = token;
-    search->last_line = search->lost.last_line = line;
-    if (search->n_braces == 0 && (first == '}' || first == ';')) {
-        if (search->is_in_body)
-            g_array_append_val(search->found, search->lost);
-        *search = (Search){.found = search->found, .last = token};
-    }
-}
-
 GArray *fc_find_lost_functions(FcSpan text, const GArray *seen)
 {
-    Search search = {.found = g_array_new(false, false, sizeof(FcLost)),
-                     .last.kind = FC_TOKEN_OTHER};
-    const char *counted_to = text.start;
+    GArray *found = g_array_new(false, false, sizeof(FcLost));
+    const char *counted_to = text.start, *start = NULL;
+    FcBodyWatch watch = {0};
     unsigned seen_end = 0;
     size_t next = 0;
     int line = 1;
@@ -150,9 +117,18 @@ GArray *fc_find_lost_functions(FcSpan text, const GArray *seen)
             seen_end = MAX(seen_end, g_array_index(seen, FcStretch, next).end);
         if (offset < seen_end || token.kind == FC_TOKEN_DIRECTIVE)
             continue;
-        line += fc_span_count((FcSpan){counted_to, token.text.start}, '\n');
+        start = watch.has_ended || !start ? token.text.start : start;
+        fc_body_watch(&watch, token.text);
+        if (!watch.has_ended || !watch.is_in_body || !watch.name.start)
+            continue;
+
+        FcLost lost = {watch.name,
+                       .first_line = line + fc_span_count((FcSpan){counted_to, start}, '\n')};
+        lost.line = lost.first_line + fc_span_count((FcSpan){start, watch.name.start}, '\n');
+        lost.last_line = line =
+            lost.line + fc_span_count((FcSpan){watch.name.start, token.text.start}, '\n');
         counted_to = token.text.start;
-        search_token(&search, token, line);
+        g_array_append_val(found, lost);
     }
-    return search.found;
+    return found;
 }

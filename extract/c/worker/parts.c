@@ -196,7 +196,7 @@ static void add_problem(cJSON *json, const char *message, int line)
 }
 
 /* Where a header is missing, a call of an undeclared name may have been that header's macro. */
-static const FcError *claim_errors(const Reader *reader, CXSourceRange extent)
+static const FcError *claim_errors(const Reader *reader, FcExtent extent)
 {
     const FcError *first = NULL;
 
@@ -213,7 +213,7 @@ static const FcError *claim_errors(const Reader *reader, CXSourceRange extent)
 static bool measure_soundly(const Reader *reader, File *file, CXCursor cursor, int *measures,
                             cJSON *json)
 {
-    const FcError *error = claim_errors(reader, clang_getCursorExtent(cursor));
+    const FcError *error = claim_errors(reader, fc_extent_of(cursor));
     if (error) {
         g_autofree char *message = g_strndup(error->message, strcspn(error->message, ";"));
         add_problem(json, message, error->line);
@@ -284,7 +284,7 @@ static void add_lost_functions(const Reader *reader, File *file, cJSON *function
 
 static char *variant_of(const Reader *reader, const File *file, const char *path)
 {
-    FcDigest digest = fc_digest_with((FcDigest){.low = reader->has_errors}, path);
+    FcDigest digest = fc_digest_with((FcDigest){reader->has_errors, file->has_error}, path);
 
     for (size_t i = 0; i < file->functions->len; i++) {
         CXCursor cursor = g_array_index(file->functions, CXCursor, i);

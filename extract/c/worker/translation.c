@@ -114,11 +114,11 @@ GArray *fc_errors_of(CXTranslationUnit translation)
     return errors;
 }
 
-bool fc_error_is_in(const FcError *error, CXSourceRange extent)
+FcExtent fc_extent_of(CXCursor cursor)
 {
-    CXFile file = NULL;
-    unsigned start = fc_location_offset(clang_getRangeStart(extent), &file);
+    CXSourceRange range = clang_getCursorExtent(cursor);
+    FcExtent extent = {.end = fc_location_offset(clang_getRangeEnd(range), NULL)};
 
-    return error->offset >= start && clang_File_isEqual(error->file, file) &&
-           error->offset <= fc_location_offset(clang_getRangeEnd(extent), NULL);
+    extent.start = fc_location_offset(clang_getRangeStart(range), &extent.file);
+    return extent;
 }

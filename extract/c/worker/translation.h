@@ -36,4 +36,15 @@ typedef struct {
  * An attribute that only GCC accepts costs nothing, and is left out. */
 GArray *fc_errors_of(CXTranslationUnit translation);
 
-bool fc_error_is_in(const FcError *error, CXSourceRange extent);
+typedef struct {
+    CXFile file;
+    unsigned start, end;
+} FcExtent;
+
+FcExtent fc_extent_of(CXCursor cursor);
+
+static inline bool fc_error_is_in(const FcError *error, FcExtent extent)
+{
+    return error->offset >= extent.start && error->offset <= extent.end &&
+           clang_File_isEqual(error->file, extent.file);
+}
