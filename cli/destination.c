@@ -19,7 +19,7 @@ static void remove_drafts(int signal_number)
 
 static void track_draft(const char *old, char *draft)
 {
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    static const int signals[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGPIPE};
     struct sigaction action = {.sa_handler = remove_drafts, .sa_flags = (int)SA_RESETHAND}, before;
 
     drafts[drafts[0] == old ? 0 : 1] = draft;

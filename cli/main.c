@@ -5,6 +5,7 @@
 
 #include <malloc.h>
 #include <omp.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -151,6 +152,11 @@ __attribute__((constructor(101))) static void shorten_spinning(void)
     setenv(SPIN_SETTING, "3000", false);
 }
 
+/* A write past `ulimit -f` then fails like any other. SIG_IGN would pass to `watch`'s command. */
+static void let_write_fail(G_GNUC_UNUSED int signal_number)
+{
+}
+
 int main(G_GNUC_UNUSED int argc, char **argv)
 {
     g_autoptr(GError) error = NULL;
@@ -158,6 +164,7 @@ int main(G_GNUC_UNUSED int argc, char **argv)
 
     unsetenv(SPIN_SETTING); /* `watch` starts the user's own programs */
     g_set_print_handler(print_help);
+    signal(SIGXFSZ, let_write_fail);
     /* A batch frees each bug's logs and then reads the next's. Keep that memory mapped. */
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
     mallopt(M_MMAP_THRESHOLD, 4 << 20);

@@ -102,14 +102,26 @@ void fc_parser_return(FcParser *parser, FcProcess *worker)
         g_async_queue_push(parser->idle, worker);
 }
 
-cJSON *fc_parser_ask(FcParser *parser, FcProcess **worker, const cJSON *request, GError **error)
+static cJSON *ask_once(FcParser *parser, FcProcess **worker, const cJSON *request, GError **error)
 {
     if (!*worker)
         *worker = fc_process_start(parser->worker_path, error);
-    if (!*worker)
-        return NULL;
+    return *worker ? fc_process_ask(*worker, request, parser->seconds_per_file, error) : NULL;
+}
 
-    g_autoptr(cJSON) reply = fc_process_ask(*worker, request, parser->seconds_per_file, error);
+cJSON *fc_parser_ask(FcParser *parser, FcProcess **worker, const cJSON *request, GError **error)
+{
+    g_autoptr(cJSON) reply = ask_once(parser, worker, request, error);
+
+    /* The file may be sound: a worker also ends with the thread that started it, and libclang
+     * aborts if the disk has no room for shared headers. */
+    if (*worker && fc_process_has_died(*worker)) {
+        g_autoptr(cJSON) unshared = cJSON_Duplicate(request, true);
+        cJSON_DeleteItemFromObjectCaseSensitive(unshared, "opening");
+        g_clear_pointer(worker, fc_process_free);
+        g_clear_error(error);
+        reply = ask_once(parser, worker, unshared, error);
+    }
     if (reply && !fc_json_text(reply, "error"))
         return g_steal_pointer(&reply);
     if (reply)

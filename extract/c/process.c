@@ -10,7 +10,7 @@
 struct FcProcess {
     GPid pid;
     int socket; /* not a pipe, so that writing to a dead worker raises no SIGPIPE */
-    bool is_busy;
+    bool is_busy, has_died;
 };
 
 FcProcess *fc_process_start(const char *path, GError **error)
@@ -77,6 +77,7 @@ cJSON *fc_process_ask(FcProcess *process, const cJSON *request, double seconds, 
     cJSON *reply = outcome == ANSWERED ? fc_json_parse(line->str, line->len, NULL) : NULL;
 
     process->is_busy = !reply;
+    process->has_died = outcome == DIED;
     if (outcome == OVERRAN)
         fc_fail(
             error, NULL, 0,
@@ -93,6 +94,11 @@ cJSON *fc_process_ask(FcProcess *process, const cJSON *request, double seconds, 
 void fc_process_dismiss(FcProcess *process)
 {
     shutdown(process->socket, SHUT_WR); /* an idle worker ends when its input does */
+}
+
+bool fc_process_has_died(const FcProcess *process)
+{
+    return process->has_died;
 }
 
 void fc_process_free(FcProcess *process)

@@ -15,4 +15,7 @@ cJSON *fc_process_ask(FcProcess *process, const cJSON *request, double seconds, 
 
 /* Lets it end, without waiting as freeing does. */
 void fc_process_dismiss(FcProcess *process);
+
+bool fc_process_has_died(const FcProcess *process);
+
 void fc_process_free(FcProcess *process);

@@ -88,8 +88,10 @@ static bool is_partial(git_repository *repository)
 static bool fail(git_repository *repository, const char *what, const char *remedy, GError **error)
 {
     g_autofree char *cause = g_strdup(last_message());
+    g_autofree char *shallow = g_strconcat(git_repository_commondir(repository), "shallow", NULL);
 
-    if (git_repository_is_shallow(repository) == 1)
+    /* git_repository_is_shallow says no in a linked work tree. */
+    if (g_file_test(shallow, G_FILE_TEST_EXISTS))
         return fc_fail(error, NULL, 0,
                        "cannot read %s in this shallow clone\nRun `git fetch --unshallow`; in "
                        "GitHub Actions, check out with `fetch-depth: 0`.",

@@ -39,12 +39,22 @@ static void add_blob(FcTree *tree, const char *path, const git_oid *id, unsigned
         entry->link = g_string_free(target, false);
 }
 
-static int add_item(const char *folder, const git_tree_entry *item, void *tree)
+typedef struct {
+    FcTree *tree;
+    size_t n_paths;
+} Walk;
+
+static int add_item(const char *folder, const git_tree_entry *item, void *data)
 {
+    Walk *walk = data;
+
+    if (++walk->n_paths > FC_MAX_GIT_PATHS ||
+        fc_span_count(fc_span_of_string(folder), '/') > FC_MAX_GIT_DEPTH)
+        return GIT_EUSER;
     if (git_tree_entry_type(item) == GIT_OBJECT_TREE)
         return git_tree_entry_name(item)[0] == '.'; /* 1 skips it */
     g_autofree char *path = g_strconcat(folder, git_tree_entry_name(item), NULL);
-    add_blob(tree, path, git_tree_entry_id(item), git_tree_entry_filemode(item));
+    add_blob(walk->tree, path, git_tree_entry_id(item), git_tree_entry_filemode(item));
     return 0;
 }
 
@@ -59,11 +69,18 @@ FcTree *fc_tree_of_commit(git_repository *repository, const git_commit *commit, 
     if (code == 0 && prefix[0] &&
         git_object_lookup_bypath(&folder, (git_object *)root, prefix, GIT_OBJECT_TREE) != 0)
         return g_steal_pointer(&tree); /* the folder came later */
-    if (code != 0 ||
-        git_tree_walk(folder ? (git_tree *)folder : root, GIT_TREEWALK_PRE, add_item, tree) != 0) {
+    if (code == 0)
+        code = git_tree_walk(folder ? (git_tree *)folder : root, GIT_TREEWALK_PRE, add_item,
+                             &(Walk){tree, 0});
+    if (code == GIT_EUSER)
+        fc_fail(error, NULL, 0,
+                "commit %.10s has more than %d paths, or nests more than %d folders\n"
+                "fixcast cannot read such a commit.",
+                git_oid_tostr_s(git_commit_id(commit)), FC_MAX_GIT_PATHS, FC_MAX_GIT_DEPTH);
+    else if (code != 0)
         fc_repository_fail(repository, "a commit's files", error);
+    if (code != 0)
         return NULL;
-    }
     fc_tree_seal(tree);
     return g_steal_pointer(&tree);
 }
@@ -81,11 +98,11 @@ static git_index *read_index(git_repository *repository, GError **error)
     git_index *index = NULL;
 
     if (open_index(repository, &index) != 0)
-        fc_fail(error, NULL, 0,
-                "cannot read the index: %s\nlibgit2 reads no split or sparse index. Run `git "
-                "update-index "
-                "--no-split-index`, or `git sparse-checkout reapply --no-sparse-index`.",
-                git_error_last()->message);
+        fc_fail(
+            error, NULL, 0,
+            "cannot read the index: %s\nlibgit2 reads none that is split, sparse or unhashed. Turn "
+            "off core.splitIndex, index.sparse and index.skipHash, and let Git rewrite it.",
+            git_error_last()->message);
     return index;
 }
 

@@ -7,6 +7,7 @@
 #include "extract/c/worker/describe.h"
 #include "extract/c/worker/translation.h"
 #include "extract/source/file.h"
+#include "extract/source/scratch.h"
 #include <glib/gstdio.h>
 
 /* Precompiling costs about two parses, so it waits for a second file with the same opening. */
@@ -24,6 +25,7 @@ typedef struct {
 
 struct FcSession {
     CXIndex index;
+    FcScratch *scratch;   /* NULL until a header is saved */
     GHashTable *openings; /* by their #include lines */
 };
 
@@ -40,7 +42,7 @@ static void free_opening(void *data)
 
 FcSession *fc_session_new(void)
 {
-    FcSession *session = g_new(FcSession, 1);
+    FcSession *session = g_new0(FcSession, 1);
     session->index = clang_createIndex(true, false); /* visits skip precompiled declarations */
     session->openings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_opening);
     return session;
@@ -49,6 +51,7 @@ FcSession *fc_session_new(void)
 void fc_session_free(FcSession *session)
 {
     g_hash_table_unref(session->openings);
+    g_clear_pointer(&session->scratch, fc_scratch_free);
     clang_disposeIndex(session->index);
     g_free(session);
 }
@@ -86,8 +89,10 @@ static FcUnit *parse_alone(const FcSession *session, const char *path, FcSpan te
 }
 
 /* Leaves the opening unshared if its headers have any error. */
-static void precompile(const FcSession *session, Opening *opening, const char *includes)
+static void precompile(FcSession *session, Opening *opening, const char *includes)
 {
+    if (!session->scratch)
+        session->scratch = fc_scratch_new(NULL);
     FcSpan text = fc_span_of_string(includes);
     g_auto(GStrv) header_flags = flags_for(text, -1);
     CXTranslationUnit headers = fc_translate_headers(session->index, OPENING_NAME, text,
@@ -98,7 +103,8 @@ static void precompile(const FcSession *session, Opening *opening, const char *i
         g_autoptr(FcUnit) unit = fc_unit_new();
         fc_describe(headers, FC_PARSE_SOURCE, unit);
         opening->functions = fc_unit_to_json(unit);
-        opening->header = fc_save_headers(headers);
+        opening->header =
+            session->scratch ? fc_save_headers(headers, fc_scratch_path(session->scratch)) : -1;
     }
     clang_disposeTranslationUnit(headers);
     if (opening->header < 0)

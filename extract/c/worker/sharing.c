@@ -96,7 +96,7 @@ static void precompile(FcSharing *sharing, const cJSON *plan, const char *stage)
         fc_describe_parts(headers, errors, (FcPartsSetup){stage, NULL, strlen(stem) + 1},
                           opening->survey);
         opening->hoisted = fc_hoisted_new(headers, (unsigned)strlen(stem));
-        opening->header = fc_save_headers(headers);
+        opening->header = fc_save_headers(headers, stage);
     }
     clang_disposeTranslationUnit(headers);
 }

@@ -3,7 +3,7 @@
 #include "extract/c/worker/syntax.h"
 
 #include <fcntl.h>
-#include <glib/gstdio.h>
+#include <unistd.h>
 
 CXTranslationUnit fc_translate(CXIndex index, const char *name, FcSpan text,
                                const char *const *flags, unsigned options)
@@ -40,17 +40,13 @@ CXTranslationUnit fc_translate_headers(CXIndex index, const char *name, FcSpan t
                             CXTranslationUnit_ForSerialization);
 }
 
-/* The file loses its name at once, so that nothing is left behind however the worker ends. */
-int fc_save_headers(CXTranslationUnit translation)
+int fc_save_headers(CXTranslationUnit translation, const char *folder)
 {
-    g_autofree char *folder = g_dir_make_tmp("fixcast-XXXXXX", NULL);
-    if (!folder)
-        return -1;
-    g_autofree char *path = g_build_filename(folder, "opening.pch", NULL);
+    g_autofree char *path = g_strdup_printf("%s/%d.pch", folder, getpid());
     bool is_saved = clang_saveTranslationUnit(translation, path, 0) == CXSaveError_None;
     int header = is_saved ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    g_unlink(path);
-    g_rmdir(folder);
+
+    unlink(path);
     return header;
 }
 

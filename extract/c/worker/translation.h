@@ -13,8 +13,8 @@ CXTranslationUnit fc_translate(CXIndex index, const char *name, FcSpan text,
 CXTranslationUnit fc_translate_headers(CXIndex index, const char *name, FcSpan text,
                                        const char *const *flags, unsigned options);
 
-/* A precompiled header, as an open file with no name; -1 if it cannot be written. */
-int fc_save_headers(CXTranslationUnit translation);
+/* A precompiled header, as an open file with no name; -1 if it cannot be written to the folder. */
+int fc_save_headers(CXTranslationUnit translation, const char *folder);
 void fc_add_header_flags(GStrvBuilder *flags, int header);
 
 /* The output of another compiler's preprocessor is read for that compiler's target and types. */
