@@ -170,6 +170,17 @@ static double gain_for(const Stem *stem, const File *file)
     return stem->weight - (file->stem ? file->stem->weight : 0);
 }
 
+static void offer(const Stem *stem)
+{
+    for (size_t i = 0; i < stem->starts->len; i++) {
+        Start start = g_array_index(stem->starts, Start, i);
+        if (gain_for(stem, start.file) > 0) {
+            start.file->stem = stem;
+            start.file->length = start.length;
+        }
+    }
+}
+
 /* Greedily: the stem that saves most, less its building, until none saves anything. */
 static void choose_stems(const GPtrArray *stems)
 {
@@ -189,14 +200,31 @@ static void choose_stems(const GPtrArray *stems)
         }
         if (!best)
             return;
-        for (size_t k = 0; k < best->starts->len; k++) {
-            Start start = g_array_index(best->starts, Start, k);
-            if (gain_for(best, start.file) > 0) {
-                start.file->stem = best;
-                start.file->length = start.length;
-            }
-        }
+        offer(best);
     }
+}
+
+static size_t count_files(const Stem *stem)
+{
+    size_t n = 0;
+    for (size_t i = 0; i < stem->starts->len; i++)
+        n += g_array_index(stem->starts, Start, i).file->stem == stem;
+    return n;
+}
+
+/* Longer stems may have taken most of one's files. The rest go to the best that remains. */
+static void drop_thin_stems(const GPtrArray *stems)
+{
+    for (size_t i = 0; i < stems->len; i++) {
+        const Stem *stem = stems->pdata[i];
+        bool is_thin = count_files(stem) < PARSES_PER_BUILD;
+        for (size_t k = 0; is_thin && k < stem->starts->len; k++)
+            if (g_array_index(stem->starts, Start, k).file->stem == stem)
+                g_array_index(stem->starts, Start, k).file->stem = NULL;
+    }
+    for (size_t i = 0; i < stems->len; i++)
+        if (count_files(stems->pdata[i]) > 0)
+            offer(stems->pdata[i]);
 }
 
 static FcSpan name_in(const char *macro_flag)
@@ -438,6 +466,7 @@ GArray *fc_plan_openings(const GPtrArray *compilations)
             add_stems(by_key, stems, &files[i]);
     }
     choose_stems(stems);
+    drop_thin_stems(stems);
     for (size_t i = 0; i < stems->len; i++)
         add_groups(groups, stems->pdata[i]);
     for (size_t i = 0; i < compilations->len; i++) {
