@@ -11,15 +11,16 @@ import pytest
 from conftest import PROGRAM, ROOT, RUNS
 
 TALLY = RUNS / "01-tally-repaired"
+COMMANDS = re.findall(r"&fc_(\w+)_command", (ROOT / "cli/commands.c").read_text())
 
 
-@pytest.mark.parametrize(
-    "command", ["predict", "extract", "batch", "train", "evaluate", "locate", "features"]
-)
+@pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_and_option_is_in_the_manual(fixcast, command):
     manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
     assert command in fixcast("--help").out
-    options = set(re.findall(r"--[a-z-]+", fixcast(command, "--help").out)) - {"--help"}
+    text = fixcast(command, "--help").out
+    assert f"fixcast {command}" in text.split("\n\n")[1], "help leads with an example"
+    options = set(re.findall(r"--[a-z-]+", text)) - {"--help"}
     assert "--jobs" in options
     assert [option for option in options if option not in manual] == []
 
@@ -36,6 +37,8 @@ def test_features_lists_what_extract_gives(fixcast):
     ("arguments", "complaint"),
     [
         (["forecast"], "there is no command 'forecast'"),
+        (["extarct"], "Did you mean 'extract'?"),
+        (["diff", "--fail-of=x"], "Did you mean --fail-if?"),
         (["predict"], "A forecast needs"),
         (["predict", TALLY, "--fast"], "Unknown option --fast"),
         (["predict", TALLY, "--at", "-1"], "--at cannot be '-1'"),

@@ -78,6 +78,17 @@ static void show_cell(const Page *page, const FcRecord *change, const char *feat
     paint(page, shows_both ? BOLD : NULL, text, CELL_WIDTH);
 }
 
+/* For a row whose columns show no difference. */
+static void show_other_changes(const Page *page, const FcRecord *change)
+{
+    for (size_t i = 0, n = 0; i < change->features->len && n < N_SHOWN; i++) {
+        FcValue difference = g_array_index(change->features, FcValue, i);
+        if (difference.value != 0 && !isnan(difference.value))
+            g_string_append_printf(page->out, "%s %s %+g", n++ > 0 ? "," : "", difference.name,
+                                   difference.value);
+    }
+}
+
 static void show_change(const Page *page, const FcRecord *change)
 {
     const char *word = fc_json_text(change->fields, "change"), *const *shown = shown_for(change);
@@ -98,6 +109,9 @@ static void show_change(const Page *page, const FcRecord *change)
             (size_t)ceil(fabs(growth) * MIN(BAR_WIDTH / page->largest, 1)), growth > 0 ? '+' : '-');
         g_string_append_c(page->out, ' ');
         paint(page, growth > 0 ? GREEN : RED, bar, 0);
+    } else if (word[0] == 'm' && growth_of(change, shown[0]) == 0 &&
+               growth_of(change, shown[1]) == 0) {
+        show_other_changes(page, change);
     }
     g_string_append_c(page->out, '\n');
 }
