@@ -339,3 +339,10 @@ def test_builds_as_cmake_and_meson_write_them(fixcast, tmp_path):
     write(tmp_path, {"build/all.c": f'#include "{tmp_path}/a.c"\n', "build/rsp": "-isystem inc"})
     rows = features(fixcast("extract", write_database(tmp_path, {"build/all.c": "@build/rsp"})))
     assert {name: row["S9"] for name, row in rows.items()} == {"a.c:f": 2, "inc/step.h:h": 0}
+
+
+def test_a_definition_that_a_guess_chooses_is_flagged(fixcast, tmp_path):
+    source = f"#ifdef FAST\n{branchy('f', 2)}#else\n{branchy('f', 0)}#endif\n{branchy('g', 0)}"
+    f, g = fixcast("extract", write(tmp_path, {"a.c": source, "Makefile": ""})).rows
+    assert "guess at FAST" in messages(f)
+    assert messages(g) == ""

@@ -1,7 +1,7 @@
 #include "extract/c/doubts.h"
 
+#include "extract/c/bodies.h"
 #include "extract/c/guess.h"
-#include "extract/c/lexer.h"
 #include "extract/c/setting.h"
 
 /* Macros are told apart by name alone, whichever file defines them. */
@@ -211,4 +211,35 @@ const char *fc_doubts_about(const FcDoubts *doubts, const FcCompilation *compila
                 return macro->value_rests_on;
     }
     return NULL;
+}
+
+static void note_rivals(GHashTable *rivals, FcSpan text, const char *setting)
+{
+    FcBodyWatch watch = {0};
+
+    for (FcToken token; fc_token_next(&text, &token);) {
+        if (token.kind == FC_TOKEN_DIRECTIVE)
+            continue;
+        fc_body_watch(&watch, token.text);
+        if (watch.has_ended && watch.is_in_body && watch.name.start)
+            fc_words_put(rivals, watch.name, (void *)setting);
+    }
+}
+
+GHashTable *fc_doubts_of_rivals(const FcDoubts *doubts, const FcRoster *roster, FcSpan text)
+{
+    GHashTable *rivals = fc_words_new(NULL);
+    FcLines lines = {text, 0};
+
+    if (!doubts->is_guessed_build && !roster->compilation->survey->missing)
+        return rivals;
+    for (size_t i = 0; i < roster->part->skips->len; i++) {
+        FcSkip skip = g_array_index(roster->part->skips, FcSkip, i);
+        FcSpan skipped = fc_lines_between(&lines, skip.first - 1, skip.last);
+        const char *setting = fc_doubts_about(
+            doubts, roster->compilation,
+            (FcSpan){skipped.start, MIN(strchrnul(skipped.start, '\n'), skipped.end)});
+        note_rivals(rivals, skipped, setting ? setting : "the #if that chooses its definition");
+    }
+    return rivals;
 }

@@ -89,33 +89,43 @@ static FcRecord *function_row(FcFound found, const char *name)
     return record;
 }
 
+static void note_guess(FcRecord *record, const char *name, FcFound found, const char *guess)
+{
+    const char *missing = found.compilation->survey->missing;
+
+    if (missing)
+        fc_diagnose(record->diagnostics, name, found.measured->line,
+                    "the counts of %s rest on %s, which the missing '%s' might set\n" FIND_HEADER,
+                    found.measured->name, guess, missing);
+    else
+        fc_diagnose(record->diagnostics, name, found.measured->line,
+                    "the counts of %s rest on a guess at %s\nGive the build's "
+                    "compile_commands.json to be sure.",
+                    found.measured->name, guess);
+}
+
 void fc_function_rows(const FcRoster *roster, FcRowsSetup setup)
 {
     if (!tally_file(roster, setup) || roster->functions->len == 0)
         return;
     g_autoptr(GString) text = setup.doubts ? text_of(roster) : NULL;
     FcLines lines = {text ? fc_span_of(text) : (FcSpan){0}, 0};
+    g_autoptr(GHashTable) rivals =
+        text ? fc_doubts_of_rivals(setup.doubts, roster, lines.rest) : NULL;
 
     for (size_t i = 0; i < roster->functions->len; i++) {
         FcFound found = g_array_index(roster->functions, FcFound, i);
         g_autoptr(FcRecord) record = function_row(found, setup.name);
-        const char *guess =
-            text && !found.measured->problem.message
-                ? fc_doubts_about(setup.doubts, found.compilation,
-                                  fc_lines_between(&lines, found.measured->first_line,
-                                                   fc_found_last_line(found)))
-                : NULL;
-        const char *missing = found.compilation->survey->missing;
-        if (guess && missing)
-            fc_diagnose(
-                record->diagnostics, setup.name, found.measured->line,
-                "the counts of %s rest on %s, which the missing '%s' might set\n" FIND_HEADER,
-                found.measured->name, guess, missing);
-        else if (guess)
-            fc_diagnose(record->diagnostics, setup.name, found.measured->line,
-                        "the counts of %s rest on a guess at %s\nGive the build's "
-                        "compile_commands.json to be sure.",
-                        found.measured->name, guess);
+        FcSpan name = fc_span_of_string(found.measured->name);
+        const char *guess = NULL;
+
+        if (text && !found.measured->problem.message &&
+            !(guess = g_hash_table_lookup(rivals, &name)))
+            guess = fc_doubts_about(
+                setup.doubts, found.compilation,
+                fc_lines_between(&lines, found.measured->first_line, fc_found_last_line(found)));
+        if (guess)
+            note_guess(record, setup.name, found, guess);
         setup.tally->n_doubtful += guess != NULL;
         setup.sink.record(setup.sink.data, record);
     }

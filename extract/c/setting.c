@@ -24,7 +24,7 @@ static const Rule rules[] = {
      "|(U_?)?INT(8|16|32|64|MAX|PTR)_T$|(S?SIZE|PTRDIFF|OFF|PID|MODE|SOCKLEN|SIGINFO|SIG_ATOMIC"
      "|WCHAR|MBSTATE|SA_FAMILY|IN_ADDR|IN_PORT)_T$|(STRUCT_)?(SOCKADDR_(STORAGE|IN6|UN)|TIMESPEC"
      "|TIMEVAL|ADDRINFO|FLOCK)$|STRUCT_STAT_ST_(BLKSIZE|BLOCKS|RDEV|[AMC]TIM)$|STRUCT_TM_TM_"
-     "|(C99_)?VA_COPY$|SIGSETJMP$|LIBM$|LIBDL$)",
+     "|(C99_)?VA_COPY$|SIGSETJMP$)",
      "1"},
     {"HAVE_", NULL},
     {"UINT8_T$", "unsigned char"},
@@ -35,7 +35,7 @@ static const Rule rules[] = {
     {"INT16_T$", "short"},
     {"INT32_T$", "int"},
     {"(INT64|SSIZE|PTRDIFF)_T$", "long"},
-    {"(MAJOR|MINOR|MICRO|PATCH|_ID$|_NUM(BER)?$)", "1"},
+    {"((MAJOR|MINOR|MICRO|PATCH)(_VERSION|_?LEVEL)?|_ID|_NUM(BER)?)$", "1"},
     {"(^PACKAGE|VERSION|_NAME|_STRING|DIR|_PATH|_URL|_FORMAT|PREFIX|SUFFIX|UNAME|_OS|_COMMAND"
      "|_SYSTEM|_EXT)$|^PACKAGE_",
      "\"\""},
@@ -79,7 +79,8 @@ static bool is_in_libc(const char *name)
     return is_found;
 }
 
-/* HAVE_SYS_TIME_H, HAVE_MMAP or HAVE_DECL_OPTARG, perhaps after the project's own prefix. */
+/* HAVE_SYS_TIME_H, HAVE_LIBZ, HAVE_MMAP or HAVE_DECL_OPTARG, perhaps after the project's own
+ * prefix. */
 static bool is_present(const char *name)
 {
     enum { MAX_GAPS = 5 };
@@ -91,6 +92,9 @@ static bool is_present(const char *name)
         thing[strlen(thing) - 2] = '.';
         return fc_span_count(symbol, '_') <= MAX_GAPS && finds_header(thing, thing);
     }
+    g_autofree char *library = g_strconcat("/usr/lib/" FC_MULTIARCH "/", thing, ".so", NULL);
+    if (fc_span_starts(symbol, "lib") && g_file_test(library, G_FILE_TEST_EXISTS))
+        return true;
     fc_span_skip(&symbol, "decl_");
     return have && is_in_libc(symbol.start);
 }
