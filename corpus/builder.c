@@ -15,6 +15,7 @@ struct FcBuilder {
     GString *scratch;
     const FcDraftColumn *kinds, *files; /* NULL until met */
     GHashTable *header_functions;
+    bool holds_code, lists_features; /* some row does */
 };
 
 static void free_column(void *data)
@@ -62,7 +63,7 @@ static char *fold_name(const char *name)
 bool fc_builder_knows_field(const char *name)
 {
     g_autofree char *folded = fold_name(name);
-    return fc_field_is_reserved(folded);
+    return fc_field_is_reserved(folded) || fc_field_is_shared(folded);
 }
 
 bool fc_builder_knows(const char *name)
@@ -83,15 +84,35 @@ static void extend_column(FcDraftColumn *column, size_t first, size_t capacity)
     }
 }
 
+static bool describes_runs(const FcFeature *feature)
+{
+    FcFeatureList list = fc_run_features();
+
+    for (size_t i = 0; i < list.n; i++)
+        if (feature == &list.features[i])
+            return true;
+    return false;
+}
+
+/* Outside rows of code, `parameters` may be the user's notes, and `fix` a count. */
+static void claim_for_code(void *data, G_GNUC_UNUSED void *unused)
+{
+    FcDraftColumn *column = data;
+
+    column->is_name = fc_field_is_name(column->name);
+    column->must_be_numeric |= fc_feature_named(column->name) != NULL;
+}
+
 static FcDraftColumn *new_column(const char *name, const char *folded)
 {
     static const char *const numeric_fields[] = {"label", "early_repair", "generation", NULL};
     const FcFeature *feature = fc_feature_named(folded);
     FcDraftColumn *column = g_new0(FcDraftColumn, 1);
 
-    column->is_field = fc_field_is_reserved(folded);
-    column->is_name = fc_field_is_name(folded);
-    column->must_be_numeric = feature || g_strv_contains(numeric_fields, folded);
+    column->is_shared = fc_field_is_shared(folded);
+    column->is_field = column->is_shared || fc_field_is_reserved(folded);
+    column->is_name = !column->is_shared && fc_field_is_name(folded);
+    column->must_be_numeric = describes_runs(feature) || g_strv_contains(numeric_fields, folded);
     if (feature)
         column->name = g_strdup(feature->name);
     else
@@ -114,6 +135,8 @@ FcDraftColumn *fc_builder_column(FcBuilder *builder, const char *name, int line,
             return NULL;
         }
         column = new_column(name, folded);
+        if (builder->holds_code)
+            claim_for_code(column, NULL);
         extend_column(column, 0, builder->capacity);
         g_ptr_array_add(builder->columns, column);
         g_hash_table_insert(builder->by_name, g_steal_pointer(&folded), column);
@@ -121,6 +144,15 @@ FcDraftColumn *fc_builder_column(FcBuilder *builder, const char *name, int line,
         builder->files = g_hash_table_lookup(builder->by_name, "file");
     }
     g_hash_table_insert(builder->by_name, g_strdup(name), column);
+    return column;
+}
+
+FcDraftColumn *fc_builder_feature(FcBuilder *builder, const char *name, int line, GError **error)
+{
+    FcDraftColumn *column = fc_builder_column(builder, name, line, error);
+
+    if (column)
+        column->is_listed = builder->lists_features = true;
     return column;
 }
 
@@ -217,12 +249,17 @@ static void set_field(FcBuilder *builder, FcDraftColumn *column, double number, 
     const char *above = row > 0 ? column->texts[row - 1] : NULL;
 
     column->numbers[row] = number;
+    column->n_numbers += isnan(number) ? 0 : 1;
     if (above && strncmp(above, text, length) == 0 && !above[length]) {
         column->texts[row] = above;
         return;
     }
     g_string_append_len(g_string_truncate(builder->scratch, 0), text, (gssize)length);
     column->texts[row] = g_string_chunk_insert_const(builder->strings, builder->scratch->str);
+    if (column == builder->kinds && !builder->holds_code && fc_kind_is_code(column->texts[row])) {
+        builder->holds_code = true;
+        g_ptr_array_foreach(builder->columns, claim_for_code, NULL);
+    }
 }
 
 void fc_builder_set_number(FcBuilder *builder, FcDraftColumn *column, double number)
@@ -305,11 +342,19 @@ void fc_builder_set_text(FcBuilder *builder, FcDraftColumn *column, const char *
         set_field(builder, column, number, text, length);
 }
 
+/* A shared name is the user's where `features` lists it, or else in rows that are not of code. */
+static bool is_users(const FcBuilder *builder, const FcDraftColumn *column)
+{
+    if (!column->is_shared)
+        return !column->is_field;
+    return builder->lists_features ? column->is_listed : !builder->holds_code;
+}
+
 static bool check_column(const FcBuilder *builder, const FcDraftColumn *column, GError **error)
 {
     bool is_label = g_str_equal(column->name, "label");
-    bool is_numeric =
-        column->must_be_numeric || (!column->is_field && column->n_numbers > column->n_words);
+    bool is_numeric = column->must_be_numeric ||
+                      (is_users(builder, column) && column->n_numbers > column->n_words);
 
     if (is_numeric && column->n_words > 0)
         return fc_fail(error, builder->name, column->first_word_line,
@@ -344,9 +389,12 @@ FcTable *fc_builder_take(FcBuilder *builder, GError **error)
         FcDraftColumn *draft = builder->columns->pdata[i];
         if (!draft->is_field && draft->n_words > 0)
             continue; /* the user's own notes */
+        bool is_feature = is_users(builder, draft) && draft->n_words == 0;
+        if (is_feature)
+            g_free((void *)g_steal_pointer(&draft->texts));
         table->columns[table->n_columns++] = (FcColumn){
             .name = g_strdup(draft->name),
-            .is_feature = !draft->is_field,
+            .is_feature = is_feature,
             .numbers = g_renew(double, g_steal_pointer(&draft->numbers), table->n_rows),
             .texts = g_steal_pointer(&draft->texts),
         };

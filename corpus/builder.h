@@ -13,7 +13,10 @@ typedef struct {
     const char **texts;        /* fields only */
     size_t n_numbers, n_words; /* so far, in all parts */
     bool is_field;
-    bool is_name; /* a field such as `release`, whose "1.10" or "none" is text like any other */
+    bool is_shared; /* drafted as a field, such as `rank`, but its rows may show it to be a feature
+                     */
+    bool is_listed; /* among some row's `features` */
+    bool is_name;   /* a field such as `release`, whose "1.10" or "none" is text like any other */
     bool must_be_numeric;
     char *name;
     char *first_word; /* the first cell that is no number */
@@ -35,6 +38,9 @@ bool fc_builder_knows(const char *name);
 
 /* The column of that name, made on first use. NULL past FC_MAX_COLUMNS. */
 FcDraftColumn *fc_builder_column(FcBuilder *builder, const char *name, int line, GError **error);
+
+/* The same for a member of a row's `features`. */
+FcDraftColumn *fc_builder_feature(FcBuilder *builder, const char *name, int line, GError **error);
 
 /* The same for a header, in which a name may stand once. Adds the column to `header`, or NULL if
  * it has no name. */

@@ -228,7 +228,8 @@ static void add_record(FcBuilder *builder, const FcRecord *record)
     fc_builder_start_row(builder, (FcRowStart){0});
     cJSON_ArrayForEach (field, record->fields) {
         bool is_spread = fc_field_is_spread(field->string);
-        if (!is_spread && fc_field_is_flat(field) && fc_field_is_reserved(field->string))
+        if (!is_spread && fc_field_is_flat(field) &&
+            (fc_field_is_reserved(field->string) || fc_field_is_shared(field->string)))
             add_field(builder, field->string, field);
         for (member = is_spread ? field->child : NULL; member; member = member->next) {
             g_autofree char *name = g_strconcat(field->string, "_", member->string, NULL);
@@ -237,7 +238,7 @@ static void add_record(FcBuilder *builder, const FcRecord *record)
     }
     for (size_t i = 0; i < record->features->len; i++) {
         const FcValue *feature = &g_array_index(record->features, FcValue, i);
-        fc_builder_set_number(builder, fc_builder_column(builder, feature->name, 0, NULL),
+        fc_builder_set_number(builder, fc_builder_feature(builder, feature->name, 0, NULL),
                               feature->value);
     }
 }

@@ -9,6 +9,7 @@
 
 typedef enum {
     CELL,
+    LISTED,   /* a member of `features` */
     LOOSE,    /* a feature, unless the row has a `features` object */
     FEATURES, /* that object */
     SPREAD,   /* an object whose members are fields */
@@ -182,14 +183,17 @@ static bool read_value(Reader *reader, Slot *slot)
     if (first == '{' || first == '[')
         return skip_nested(reader);
     if (slot && !slot->column)
-        slot->column = fc_builder_column(reader->builder, slot->name, reader->line, &reader->error);
+        slot->column = (slot->role == LISTED ? fc_builder_feature : fc_builder_column)(
+            reader->builder, slot->name, reader->line, &reader->error);
     if (slot && !slot->column)
         return false;
     return (first == '"' ? read_string : read_bare)(reader, slot ? slot->column : NULL);
 }
 
-static Role role_of(const char *name)
+static Role role_of(const char *name, const Slot *parent)
 {
+    if (parent)
+        return parent->role == FEATURES ? LISTED : CELL;
     if (g_ascii_strcasecmp(name, "features") == 0)
         return FEATURES;
     if (fc_field_is_spread(name))
@@ -206,7 +210,7 @@ static bool learn_key(Reader *reader, Slot *slot, const Slot *parent)
     if (!name)
         return false;
     clear_slot(slot);
-    *slot = (Slot){.length = (size_t)(reader->text - start), .role = parent ? CELL : role_of(name)};
+    *slot = (Slot){.length = (size_t)(reader->text - start), .role = role_of(name, parent)};
     slot->key = g_strndup(start, slot->length);
     slot->name = parent && parent->role == SPREAD ? g_strconcat(parent->name, "_", name, NULL)
                                                   : g_steal_pointer(&name);
@@ -246,7 +250,7 @@ static bool read_object(Reader *reader, const Slot *parent)
         if (slot->role == LOOSE)
             g_array_append_vals(reader->loose, &(Loose){position, reader->text}, 1);
         if (!(is_object ? read_object(reader, slot)
-                        : read_value(reader, slot->role == CELL ? slot : NULL)))
+                        : read_value(reader, slot->role <= LISTED ? slot : NULL)))
             return false;
     }
     return true;

@@ -66,17 +66,14 @@ static bool is_spread_feature(const char *name, const char *prefix)
 
 bool fc_field_is_reserved(const char *name)
 {
+    /* Stored tables and models rely on this list, so it never grows. */
     /* clang-format off */
     static const char *const names[] = {
         "kind", "id", "status", "file", "function", "line", "first_id", "last_id",
         "change", "before", "after", "diagnostics", "message",
         "bug", "signature", "log", "search", "seed", "numbering", "counts", "repair", "seconds", "last_generation",
-        "id_2012", "label_source", "lacks",
         "label", "group", "program", "trial", "generation", "early_repair",
-        "variants", "variants_logged",
-        "last_line", "skipped_lines", "previous_function",
         "release", "commit", "known_release",
-        "tag", "date", "fix", "previous_file", "period", "rank", "ranked_by", "why", "n_files", "n_fixed",
         "probability", "verdict", "learner",
         "precision", "recall", "f1", "auc", "mcc", "average_precision", "brier",
         NULL,
@@ -84,6 +81,24 @@ bool fc_field_is_reserved(const char *name)
     /* clang-format on */
     return g_strv_contains(names, name) || g_str_has_prefix(name, "repair_") ||
            g_str_has_prefix(name, "trials_") || g_str_has_prefix(name, "fold_") ||
-           g_str_has_prefix(name, FC_INITIAL_PREFIX) || fc_field_is_name(name) ||
-           is_spread_feature(name, FC_BEFORE_PREFIX) || is_spread_feature(name, FC_AFTER_PREFIX);
+           g_str_has_prefix(name, FC_INITIAL_PREFIX);
+}
+
+bool fc_field_is_shared(const char *name)
+{
+    /* clang-format off */
+    static const char *const names[] = {
+        "id_2012", "label_source", "last_line", "skipped_lines",
+        "tag", "date", "fix", "previous_file", "period", "rank",
+        NULL,
+    };
+    /* clang-format on */
+    return g_strv_contains(names, name) || is_spread_feature(name, FC_BEFORE_PREFIX) ||
+           is_spread_feature(name, FC_AFTER_PREFIX);
+}
+
+bool fc_kind_is_code(const char *kind)
+{
+    static const char *const kinds[] = {"function", "file", "ansible", "change", NULL};
+    return kind && g_strv_contains(kinds, kind);
 }

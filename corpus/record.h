@@ -40,6 +40,12 @@ bool fc_field_is_name(const char *name);
 /* Whether a column of this name describes a row, and so is never a feature. */
 bool fc_field_is_reserved(const char *name);
 
+/* Whether fixcast has a field of this name, which is free for a feature in the user's own rows. */
+bool fc_field_is_shared(const char *name);
+
+/* Whether rows of this kind, which may be NULL, describe code rather than a run or a result. */
+bool fc_kind_is_code(const char *kind);
+
 /* Receives results in the order of their inputs, from one thread at a time. */
 typedef struct {
     void (*record)(void *data, const FcRecord *record);

@@ -16,11 +16,23 @@ void fc_table_free(FcTable *table)
     g_free(table);
 }
 
+static char fold(char letter)
+{
+    return letter == ' ' || letter == '-' ? '_' : g_ascii_tolower(letter);
+}
+
+static bool is_same_name(const char *first, const char *second)
+{
+    for (; *first && fold(*first) == fold(*second); first++)
+        second++;
+    return *first == *second;
+}
+
 static const FcColumn *find_column(const FcTable *table, const char *name, bool is_feature)
 {
     for (size_t i = 0; i < table->n_columns; i++) {
         const FcColumn *column = &table->columns[i];
-        if (column->is_feature == is_feature && g_ascii_strcasecmp(column->name, name) == 0)
+        if (column->is_feature == is_feature && is_same_name(column->name, name))
             return column;
     }
     return NULL;

@@ -34,7 +34,7 @@ FcTable *fc_table_from_records(const char *name, const GPtrArray *records);
 void fc_table_free(FcTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcTable, fc_table_free)
 
-/* The column of that name in any letter case, or NULL. */
+/* The column of that name in any letter case, with a space or `-` for `_`; or NULL. */
 const FcColumn *fc_table_feature(const FcTable *table, const char *name);
 const FcColumn *fc_table_field(const FcTable *table, const char *name);
 

@@ -174,7 +174,7 @@ static void add_trial_rows(const Bug *bug, size_t position, const FcBatchOptions
         fc_json_add_text(record->fields, "bug", bug->id);
         fc_json_add_number(record->fields, "trial", isnan(number) ? (double)position + 1 : number);
         fc_json_add_number(record->fields, "generation", generation);
-        fc_json_add_number(record->fields, "variants",
+        fc_json_add_number(record->fields, "trials_variants_so_far",
                            (double)fc_log_count_variants(log, generation));
         fc_json_add_number(record->fields, "trials_variants", log->fitness->len);
         if (generation == first)

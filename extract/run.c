@@ -125,9 +125,9 @@ static void add_details(cJSON *fields, const FcEvidence *evidence)
 static void add_variants(cJSON *fields, const FcLog *log, int moment)
 {
     fc_json_add_number(fields, "generation", generation_or_null(moment));
-    fc_json_add_number(fields, "variants",
+    fc_json_add_number(fields, "trials_variants_so_far",
                        moment >= 0 ? (double)fc_log_count_variants(log, moment) : NAN);
-    fc_json_add_number(fields, "variants_logged", log->fitness->len);
+    fc_json_add_number(fields, "trials_variants_logged", log->fitness->len);
 }
 
 /* A later row carries generation 0's values too, for a model that knows only that moment. */

@@ -27,7 +27,7 @@ def simulate(n, seed, rate):
                 "group": f"g{trial}",
                 "label": int(end <= GENERATIONS),
                 "generation": done,
-                "variants": POPULATION * (done + 1),
+                "trials_variants_so_far": POPULATION * (done + 1),
                 "trials_variants": POPULATION * (last + 1),
                 "features": features
                 | {
@@ -111,7 +111,9 @@ def test_the_replay_is_what_stopping_would_have_done(fixcast, tmp_path):
         for row, chance in zip(rows, chances, strict=True):
             if says_stop(rule, row, chance):
                 stopped.setdefault(row["id"], row)
-        saved = sum(row["trials_variants"] - row["variants"] for row in stopped.values())
+        saved = sum(
+            row["trials_variants"] - row["trials_variants_so_far"] for row in stopped.values()
+        )
         lost = sum(row["label"] for row in stopped.values()) / sum(row["label"] for row in firsts)
         assert (rule["work_saved"], rule["repairs_lost"]) == pytest.approx(
             (saved / sum(row["trials_variants"] for row in firsts), lost), abs=1e-6

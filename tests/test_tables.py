@@ -331,3 +331,39 @@ def test_joined_shards_of_a_project_read_as_one_run(fixcast, train, project):
         row for i in (1, 2, 3) for row in fixcast("extract", project, "--shard", f"{i}/3").rows
     ]
     assert train(labelled(joined)).out == train(labelled(whole)).out
+
+
+@pytest.mark.parametrize("form", ["csv", "flat", "nested"])
+def test_names_that_rows_of_code_reserve_are_free_in_other_rows(fixcast, tmp_path, form):
+    names = ["after_S1", "date", "fix", "period", "rank", "tag", "variants"]
+    fields = [{"kind": "run", "label": i % 2, "parameters": "--fast"} for i in range(12)]
+    own = [dict.fromkeys(names, i % 2 + 0.5) for i in range(12)]
+    rows = [
+        a | ({"features": b, "last_line": 3} if form == "nested" else b)
+        for a, b in zip(fields, own, strict=True)
+    ]
+    table, model = write_jsonl(tmp_path / "rows", rows), tmp_path / "model.json"
+    if form == "csv":
+        pandas.DataFrame(rows).to_csv(table, sep=";", decimal=",", index=False)
+
+    fixcast("train", table, "--learner", "logistic", "-o", model)
+    assert [name.lower() for name in json.loads(model.read_text())["features"]] == [
+        name.lower() for name in names
+    ]
+    forecasts = fixcast("predict", table, "--model", model).rows
+    assert [row["probability"] > 0.5 for row in forecasts] == [False, True] * 6
+
+
+def test_rows_of_code_keep_their_fields_out_of_a_model(fixcast):
+    rows = [[i % 2, i % 2, i % 2, i, "file"] for i in range(12)]
+    table = as_csv([["label", "period", "tag", "lines", "kind"], *rows])
+    assert json.loads(fixcast("train", "-", stdin=table).out)["features"] == ["lines"]
+
+
+def test_a_users_column_is_found_though_fixcast_has_its_name(fixcast, tmp_path):
+    table = as_csv([["label", "delta", "Past Fixes"], *[[i % 2, i, i % 2] for i in range(12)]])
+    model = json.loads(fixcast("train", "-", "--features", "delta,Past Fixes", stdin=table).out)
+    assert model["features"] == ["past_fixes", "delta"]
+
+    stored = write_jsonl(tmp_path / "model.json", [model | {"features": ["Past Fixes", "delta"]}])
+    assert len(fixcast("predict", "-", "--model", stored, stdin=table).rows) == 12

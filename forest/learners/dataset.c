@@ -56,12 +56,13 @@ static void add_set(const char *set, const FcTable *table, GPtrArray *names)
         g_ptr_array_extend(names, absent, NULL, NULL);
 }
 
-/* Adds the features of a set, or else the name itself. */
+/* Adds the table's column of that name, or else the features of that set, or else the name. */
 static void expand(const char *word, const FcTable *table, GPtrArray *names)
 {
     guint before = names->len;
 
-    add_set(word, table, names);
+    if (!fc_table_feature(table, word))
+        add_set(word, table, names);
     if (g_ascii_strcasecmp(word, "all") == 0) {
         for (size_t i = 0; i < table->n_columns; i++)
             if (table->columns[i].is_feature)

@@ -9,8 +9,8 @@ FcPace fc_pace_of(const FcTable *table)
     return (FcPace){
         .generations = fc_table_field(table, "generation"),
         .log_generations_left = fc_table_feature(table, fc_features[FC_LOG_GENERATIONS_LEFT].name),
-        .variants = fc_table_field(table, "variants"),
-        .variants_logged = fc_table_field(table, "variants_logged"),
+        .variants = fc_table_field(table, "trials_variants_so_far"),
+        .variants_logged = fc_table_field(table, "trials_variants_logged"),
         .seconds = fc_table_field(table, "seconds"),
     };
 }

@@ -9,14 +9,11 @@ enum { MAX_WORDED = 3 };
 
 bool fc_is_code_table(const FcTable *table)
 {
-    static const char *const code[] = {"function", "file", "ansible", "change", NULL};
     const FcColumn *kinds = fc_table_field(table, "kind");
 
-    for (size_t row = 0; row < table->n_rows; row++) {
-        const char *kind = fc_column_text(kinds, row);
-        if (!kind || !g_strv_contains(code, kind))
+    for (size_t row = 0; row < table->n_rows; row++)
+        if (!fc_kind_is_code(fc_column_text(kinds, row)))
             return false;
-    }
     return table->n_rows > 0;
 }
 

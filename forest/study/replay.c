@@ -10,7 +10,8 @@
 
 bool fc_can_replay(const FcDataset *dataset)
 {
-    return fc_follows_trials(&dataset->meaning) && fc_table_field(dataset->table, "variants") &&
+    return fc_follows_trials(&dataset->meaning) &&
+           fc_table_field(dataset->table, "trials_variants_so_far") &&
            fc_table_field(dataset->table, "trials_variants");
 }
 
@@ -27,7 +28,7 @@ typedef struct {
 static void replay(const FcDataset *dataset, const FcPartition *parts, Rule rule, const bool *stops,
                    FcSink sink)
 {
-    const FcColumn *so_far = fc_table_field(dataset->table, "variants");
+    const FcColumn *so_far = fc_table_field(dataset->table, "trials_variants_so_far");
     const FcColumn *in_all = fc_table_field(dataset->table, "trials_variants");
     g_autofree Trial *trials = g_new0(Trial, parts->n_parts);
     g_autoptr(FcRecord) record = fc_record_new("stop");
