@@ -225,7 +225,13 @@ static void explain_lacks(FcRecord *record, const FcScenario *scenario, const Lo
     fc_json_add_text(record->fields, "lacks", words->len > 0 ? words->str : NULL);
 }
 
-/* With the published labels, no outcome of a log is shown: it is another experiment's. */
+/* Whether repairs left the bug with no whole population, so that its nulls tell its label. */
+static bool is_cut_short_by_repairs(const GPtrArray *trials)
+{
+    return !fc_has_whole_population(fc_choose_trial(trials)) && fc_is_repaired_at_once(trials);
+}
+
+/* With the published labels, no other outcome of a log is shown: it is another experiment's. */
 static void add_outcome(FcRecord *record, const Benchmark *benchmark, size_t row, const Logs *logs,
                         bool has_all_trials)
 {
@@ -237,6 +243,10 @@ static void add_outcome(FcRecord *record, const Benchmark *benchmark, size_t row
         fc_json_add_text(record->fields, "status",
                          fc_status_name(label == 1 ? FC_REPAIRED : FC_NOT_REPAIRED));
         fc_json_add_number(record->fields, "label", label);
+        cJSON_AddItemToObject(record->fields, "early_repair",
+                              logs->trials->len > 0
+                                  ? cJSON_CreateBool(is_cut_short_by_repairs(logs->trials))
+                                  : cJSON_CreateNull());
         return;
     }
     FcOutcome outcome =

@@ -175,6 +175,14 @@ def test_only_a_whole_usual_population_gives_edit_counts(row, tmp_path, log):
     assert pick(row(), "IP1", "L1", "E5", "S1", "best_gain") == [9, 2, None, None, None]
 
 
+def test_a_bug_whose_nulls_tell_of_a_repair_is_marked(row, tmp_path):
+    assert row()["early_repair"] is None
+    write_run(tmp_path / NEW, early_repair(**SCENARIO), make_log(FLAT[:2], **SCENARIO))
+    assert row()["early_repair"] is True
+    write_run(tmp_path / NEW, early_repair(**SCENARIO), no_repair(**SCENARIO))
+    assert row()["early_repair"] is False
+
+
 def test_a_table_has_one_source_of_labels(batch, tmp_path):
     write_run(tmp_path / NEW, no_repair())
     rows = batch("--labels", "logs", "--budget", "2h").rows
@@ -209,7 +217,7 @@ def test_the_shipped_table(fixcast, batch):
         (row["id"], row["label"]) for row in batch().rows
     ]
     assert all(row["diagnostics"] for row in rows if not all(row[name] for name in PAPER))
-    assert fixcast("evaluate", path, "--trees", 3, "--balance", "none").rows[0]["rows"] == 105
+    assert fixcast("evaluate", path, "--trees", 3, "--balance", "none").rows[0]["rows"] == 99
     forecasts = fixcast("predict", path).rows
     assert [row["probability"] is not None for row in forecasts] == [
         row["E1"] != "" for row in rows

@@ -231,7 +231,7 @@ def test_the_shipped_benchmark_gives_a_page_that_says_what_it_lacks(fixcast):
     page = Page(
         fixcast("study", "repair", table, "--trees", 1, "--features", "paper", "-o", "-").out
     )
-    assert "of these 105 bugs" in page.text
+    assert "of these 99 bugs" in page.text
     assert "For most bugs the table lacks" in page.text
     assert "does not say how long most repairs took" in page.text
     assert "nothing on this page reproduces them" in page.text

@@ -98,7 +98,7 @@ bool fc_has_whole_population(const FcLog *log)
 
 /* Someone who starts the first trial and sees it repair at once asks for no forecast. To keep such
  * bugs because a later trial was slower would fill the table with easy ones. */
-static bool is_repaired_at_once(const GPtrArray *logs)
+bool fc_is_repaired_at_once(const GPtrArray *logs)
 {
     for (size_t i = 0; i < logs->len; i++) {
         const FcLog *log = logs->pdata[i];
@@ -112,7 +112,7 @@ void fc_add_trial_fields(cJSON *fields, const FcOutcome *outcome, const GPtrArra
 {
     fc_json_add_number(fields, "trials_ok", outcome->n_ended);
     fc_json_add_number(fields, "trials_repaired", outcome->n_repaired);
-    cJSON_AddBoolToObject(fields, "early_repair", is_repaired_at_once(logs));
+    cJSON_AddBoolToObject(fields, "early_repair", fc_is_repaired_at_once(logs));
 }
 
 const FcLog *fc_choose_trial(const GPtrArray *logs)

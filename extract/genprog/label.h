@@ -31,6 +31,9 @@ void fc_add_trial_fields(cJSON *fields, const FcOutcome *outcome, const GPtrArra
 
 bool fc_has_whole_population(const FcLog *log);
 
+/* Whether the first trial that got so far was repaired inside its initial population. */
+bool fc_is_repaired_at_once(const GPtrArray *logs);
+
 /* The trial that gives a bug its features: the first with a whole initial population or, failing
  * that, the one that says most. */
 const FcLog *fc_choose_trial(const GPtrArray *logs);
