@@ -208,9 +208,18 @@ static bool *find_fixed(const FcTimeline *timeline, const Period *period)
     return is_fixed;
 }
 
-static void add_rows(GPtrArray *rows, const FcTimeline *timeline, const Period *period,
+/* A period counts as a release, so that `evaluate` and `train` walk forward through them. */
+static void add_label(cJSON *fields, guint32 release, double label)
+{
+    fc_json_add_number(fields, "release", release);
+    fc_json_add_number(fields, "label", label);
+    fc_json_add_number(fields, "known_release", label == 1 ? release + 1.0 : NAN);
+}
+
+static void add_rows(GPtrArray *rows, const FcTimeline *timeline, const GArray *periods,
                      guint32 number, const guint32 *n_words)
 {
+    const Period *period = &g_array_index(periods, Period, number);
     const FcMine *mine = timeline->mine;
     g_autofree FcActivity *activity = fc_activity_at(timeline, period->start, period->versions);
     g_autofree bool *is_fixed = find_fixed(timeline, period);
@@ -228,8 +237,8 @@ static void add_rows(GPtrArray *rows, const FcTimeline *timeline, const Period *
         fc_json_add_number(row->fields, "period", number);
         fc_mine_add_commit(mine, g_array_index(timeline->steps, guint32, period->start), row);
         fc_json_add_text(row->fields, "file", fc_mine_path(mine, index));
-        fc_json_add_number(row->fields, "label",
-                           number == 0 ? NAN : (double)is_fixed[version->file]);
+        add_label(row->fields, periods->len - number,
+                  number == 0 ? NAN : (double)is_fixed[version->file]);
         fc_record_add_feature(row, "lines", version->n_lines);
         values[FC_IN_VARS] =
             g_str_has_prefix(version->path, "vars/") || strstr(version->path, "/vars/");
@@ -252,6 +261,6 @@ GPtrArray *fc_mine_periods(const FcMine *mine, FcSpacing period, FcProgress prog
 
     GPtrArray *rows = fc_records_new();
     for (guint32 i = 0; i < periods->len; i++)
-        add_rows(rows, &timeline, &g_array_index(periods, Period, i), i, n_words);
+        add_rows(rows, &timeline, periods, i, n_words);
     return rows;
 }

@@ -227,6 +227,18 @@ def test_a_users_model_ranks_today(fixcast, role, tmp_path, source):
     assert "not backtested" in result.err
 
 
+def test_past_periods_are_forecast_only_from_earlier_ones(fixcast, role):
+    def forecast(rows):
+        stdin = "".join(json.dumps(row) + "\n" for row in rows)
+        result = fixcast("evaluate", "-", "--learner", "logistic", "--predictions", stdin=stdin)
+        return {row["id"]: row["probability"] for row in result.rows if "id" in row}
+
+    rows = fixcast("risk", role, "--past", "--period", "90d").rows
+    without_latest = forecast(row for row in rows if row["period"] > 1)
+    assert len(set(without_latest.values())) > 3
+    assert without_latest.items() < forecast(rows).items()
+
+
 CODE = [
     {"kind": "function", "id": "a.c:f", "file": "a.c", "function": "f", "features": {"lines": 5}},
     {"kind": "ansible", "id": "t.yml", "file": "t.yml", "features": {"lines_code": 30}},
