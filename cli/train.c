@@ -34,7 +34,8 @@ static bool run(const FcContext *context, GError **error)
 
     FcRecipe recipe = fc_choose_recipe(context, dataset);
     recipe.learner = learners->pdata[0];
-    g_autoptr(FcModel) model = fc_model_fit(dataset, &recipe, error);
+    g_autoptr(FcModel) model =
+        fc_model_fit(dataset, &recipe, fc_console_progress(context->console), error);
     if (!model ||
         !fc_stop_rule_fit(model, dataset, &recipe, fc_console_progress(context->console), error))
         return false;

@@ -2,11 +2,15 @@
 
 import base64
 import json
+import os
+import pty
 import random
+import re
+import subprocess
 
 import numpy as np
 import pytest
-from conftest import DATA, write_jsonl
+from conftest import DATA, PROGRAM, write_jsonl
 from imblearn.over_sampling import ADASYN, BorderlineSMOTE
 from imblearn.under_sampling import NearMiss
 from samples import arrays, make_rows
@@ -333,3 +337,18 @@ def test_logistic_agrees_with_scikit_learn_on_many_rows(train, predict):
     assert chances(predict(rows[:50])) == pytest.approx(
         peer.predict_proba(arrays(rows[:50])[0])[:, 1], abs=1e-4
     )
+
+
+@pytest.mark.parametrize("search", [["--select"], ["--tune", "1000"]])
+def test_a_long_search_shows_its_progress(tmp_path, search):
+    draw = random.Random(1).random
+    rows = [{"label": i % 2} | {f"x{k}": draw() for k in range(30)} for i in range(1000)]
+    command = [PROGRAM, "train", write_jsonl(tmp_path / "rows", rows), "--jobs", "1", *search]
+    terminal, device = pty.openpty()
+    shown = b""
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=device) as training:
+        os.close(device)
+        while not re.search(rb"\] \d+ of \d+", shown):
+            shown += os.read(terminal, 4096)  # fails if the search ends first
+        training.kill()
+    os.close(terminal)

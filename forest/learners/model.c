@@ -3,13 +3,14 @@
 #include "corpus/features.h"
 #include "forest/learners/parameters.h"
 
-FcModel *fc_model_fit(const FcDataset *dataset, const FcRecipe *recipe, GError **error)
+FcModel *fc_model_fit(const FcDataset *dataset, const FcRecipe *recipe, FcProgress progress,
+                      GError **error)
 {
     FcSplit split = {.training = dataset->view, .release = FC_TODAY};
     g_autoptr(GPtrArray) columns = NULL;
     FcRecipe settled = *recipe;
 
-    if (!fc_pipeline_settle(dataset, split, &settled, &columns, error))
+    if (!fc_pipeline_settle(dataset, split, &settled, &columns, progress, error))
         return NULL;
 
     g_autoptr(FcModel) model = g_new(FcModel, 1);

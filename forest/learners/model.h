@@ -36,7 +36,8 @@ typedef struct {
 } FcModel;
 
 /* Selection may leave the model fewer features than the dataset has. */
-FcModel *fc_model_fit(const FcDataset *dataset, const FcRecipe *recipe, GError **error);
+FcModel *fc_model_fit(const FcDataset *dataset, const FcRecipe *recipe, FcProgress progress,
+                      GError **error);
 void fc_model_free(FcModel *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcModel, fc_model_free)
 

@@ -18,7 +18,7 @@ static GPtrArray *list_columns(const FcDataset *dataset, FcSplit split)
 }
 
 bool fc_pipeline_settle(const FcDataset *dataset, FcSplit split, FcRecipe *recipe,
-                        GPtrArray **columns, GError **error)
+                        GPtrArray **columns, FcProgress progress, GError **error)
 {
     *columns = list_columns(dataset, split);
     if ((!recipe->selects && recipe->n_draws == 0) || recipe->learner->fit_rows)
@@ -30,9 +30,10 @@ bool fc_pipeline_settle(const FcDataset *dataset, FcSplit split, FcRecipe *recip
     validation->dataset.columns = *columns;
     if (recipe->selects) {
         G_GNUC_UNUSED g_autoptr(GPtrArray) all = *columns;
-        validation->dataset.columns = *columns = fc_select_columns(validation, recipe, error);
+        validation->dataset.columns = *columns =
+            fc_select_columns(validation, recipe, progress, error);
     }
-    return *columns && (recipe->n_draws == 0 || fc_tune(validation, recipe, error));
+    return *columns && (recipe->n_draws == 0 || fc_tune(validation, recipe, progress, error));
 }
 
 bool fc_pipeline_try(const FcDataset *dataset, const FcRecipe *recipe, FcSplit split,
@@ -42,7 +43,7 @@ bool fc_pipeline_try(const FcDataset *dataset, const FcRecipe *recipe, FcSplit s
     FcRecipe settled = *recipe;
     FcDataset narrowed = *dataset;
 
-    if (!fc_pipeline_settle(dataset, split, &settled, &columns, error))
+    if (!fc_pipeline_settle(dataset, split, &settled, &columns, (FcProgress){0}, error))
         return false;
     narrowed.columns = columns;
     return fc_try_as_given(&narrowed, &settled, split, probabilities, error);

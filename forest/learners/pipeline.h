@@ -5,6 +5,7 @@
  * shallow copy of a dataset too, with other `columns`, `labels` or `view`. */
 #pragma once
 
+#include "corpus/progress.h"
 #include "forest/learners/learner.h"
 #include "forest/learners/prepare.h"
 
@@ -12,7 +13,7 @@
  * caller then owns, and the search settles `*recipe`. Rows too few to validate on leave both as
  * they are. */
 bool fc_pipeline_settle(const FcDataset *dataset, FcSplit split, FcRecipe *recipe,
-                        GPtrArray **columns, GError **error);
+                        GPtrArray **columns, FcProgress progress, GError **error);
 
 /* Fits on the training rows, and gives a probability for each held-out row. Training rows of one
  * class forecast that class. */

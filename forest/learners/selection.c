@@ -66,9 +66,18 @@ typedef struct {
     const FcValidation *validation;
     FcRecipe recipe;
     size_t n_rounds;
-    double
-        *forecasts; /* of each round in turn, the last first, so that a tie keeps fewer columns */
+    double *forecasts; /* of each round, the last first, so that a tie keeps fewer columns */
+    FcProgress progress;
+    size_t *n_done; /* rounds, of all splits */
 } Elimination;
+
+/* The splits are few and long, so progress goes by their rounds, and those on all the rows. */
+static void count_rounds(const Elimination *elimination, size_t n)
+{
+#pragma omp critical(fc_rounds)
+    fc_progress_report(elimination->progress, *elimination->n_done += n,
+                       elimination->n_rounds * (elimination->validation->n_splits + 1));
+}
 
 static GPtrArray *copy_columns(const GPtrArray *columns)
 {
@@ -87,13 +96,15 @@ static bool validate_sizes(const void *data, size_t index, GError **error)
                             validation->starts[index];
         if (!eliminate(&dataset, &elimination->recipe, validation->splits[index], forecasts, error))
             return false;
+        count_rounds(elimination, 1);
     }
     return true;
 }
 
-GPtrArray *fc_select_columns(const FcValidation *validation, const FcRecipe *recipe, GError **error)
+GPtrArray *fc_select_columns(const FcValidation *validation, const FcRecipe *recipe,
+                             FcProgress progress, GError **error)
 {
-    Elimination elimination = {.validation = validation, .recipe = *recipe};
+    Elimination elimination = {validation, *recipe, .progress = progress, .n_done = &(size_t){0}};
     FcDataset dataset = validation->dataset;
     g_autoptr(GPtrArray) columns = dataset.columns = copy_columns(dataset.columns);
 
@@ -107,10 +118,13 @@ GPtrArray *fc_select_columns(const FcValidation *validation, const FcRecipe *rec
                       (FcProgress){0}, error))
         return NULL;
 
-    for (size_t i = fc_validation_best(validation, forecasts, elimination.n_rounds) + 1;
-         i < elimination.n_rounds; i++)
+    size_t n_spared = fc_validation_best(validation, forecasts, elimination.n_rounds) + 1;
+    count_rounds(&elimination, n_spared);
+    for (size_t i = n_spared; i < elimination.n_rounds; i++) {
         if (!eliminate(&dataset, &elimination.recipe,
                        (FcSplit){.training = dataset.view, .release = FC_TODAY}, NULL, error))
             return NULL;
+        count_rounds(&elimination, 1);
+    }
     return g_steal_pointer(&columns);
 }

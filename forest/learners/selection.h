@@ -2,8 +2,9 @@
  * It stops at the number of columns that did best in validation. */
 #pragma once
 
+#include "corpus/progress.h"
 #include "forest/learners/validation.h"
 
 /* The columns that are kept, in their order. The caller owns the list. */
 GPtrArray *fc_select_columns(const FcValidation *validation, const FcRecipe *recipe,
-                             GError **error);
+                             FcProgress progress, GError **error);

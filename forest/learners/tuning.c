@@ -72,13 +72,12 @@ static bool try_draw(const void *data, size_t index, GError **error)
                            error);
 }
 
-bool fc_tune(const FcValidation *validation, FcRecipe *recipe, GError **error)
+bool fc_tune(const FcValidation *validation, FcRecipe *recipe, FcProgress progress, GError **error)
 {
     g_autofree double *forecasts = g_new(double, recipe->n_draws *fc_validation_size(validation));
 
     if (!fc_run_tasks(try_draw, &(Search){validation, recipe, forecasts},
-                      recipe->n_draws * validation->n_splits, recipe->learner, (FcProgress){0},
-                      error))
+                      recipe->n_draws * validation->n_splits, recipe->learner, progress, error))
         return false;
     *recipe = draw_recipe(*recipe, fc_validation_best(validation, forecasts, recipe->n_draws),
                           validation->dataset.columns->len);

@@ -164,8 +164,9 @@ static bool select_at(const void *data, size_t index, GError **error)
                      g_array_index(selections->tests, size_t, index));
 
     fit.recipe.selects = true;
-    return !has_both_labels(&fit) || fc_pipeline_settle(&fit.dataset, fit.split, &fit.recipe,
-                                                        &selections->kept[index], error);
+    return !has_both_labels(&fit) ||
+           fc_pipeline_settle(&fit.dataset, fit.split, &fit.recipe, &selections->kept[index],
+                              (FcProgress){0}, error);
 }
 
 static void report_selections(const Selections *selections)
