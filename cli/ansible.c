@@ -3,7 +3,6 @@
 #include "cli/project.h"
 #include "extract/ansible/build.h"
 #include "extract/ansible/rows.h"
-#include "extract/ansible/uses.h"
 #include "extract/ansible/vocabulary.h"
 
 #include "extract/source/file.h"
@@ -37,8 +36,10 @@ static char *find_top(char **arguments, GPtrArray *paths, GError **error)
             return NULL;
         g_ptr_array_add(paths, path);
         g_autofree char *name = g_path_get_basename(path);
-        bool is_project =
-            g_str_has_suffix(path, "/") && !fc_is_among(name, "tasks handlers defaults vars meta");
+        g_autofree char *roles = g_build_filename(path, "../roles", NULL);
+        bool is_project = g_str_has_suffix(path, "/") &&
+                          !fc_is_among(name, "tasks handlers defaults vars meta") &&
+                          !(g_str_equal(name, "playbooks") && fc_is_folder(roles));
         g_autofree char *own = is_project ? g_strdup(path) : fc_ansible_top(path);
         top = top ? top : g_strdup(own);
         while (!g_str_has_prefix(own, top))
@@ -128,10 +129,9 @@ static size_t report_files(const FcContext *context, FcAnalysis *analysis, const
     return n_analysed;
 }
 
-bool fc_analyse(const FcContext *context, FcAnalysis *analysis, GError **error)
+bool fc_analyse(const FcContext *context, FcAnalysis *analysis, GArray *uses, GError **error)
 {
     *analysis = (FcAnalysis){.library = fc_library_new(),
-                             .uses = g_array_new(false, false, sizeof(FcUse)),
                              .paths = g_ptr_array_new_with_free_func(g_free),
                              .diagnostics = fc_diagnostics_new()};
     analysis->tree = open_tree(context, analysis->paths, error);
@@ -139,7 +139,7 @@ bool fc_analyse(const FcContext *context, FcAnalysis *analysis, GError **error)
         return false;
     analysis->layout =
         fc_layout_new(analysis->library, analysis->tree, fc_console_progress(context->console));
-    analysis->graph = fc_graph_build(analysis->layout, analysis->uses);
+    analysis->graph = fc_graph_build(analysis->layout, uses);
 
     g_autoptr(GPtrArray) all = fc_layout_sorted(analysis->layout);
     g_autoptr(GPtrArray) files = g_ptr_array_new();
@@ -160,7 +160,6 @@ void fc_analysis_clear(FcAnalysis *analysis)
     g_clear_pointer(&analysis->layout, fc_layout_free);
     g_clear_pointer(&analysis->tree, fc_tree_free);
     g_clear_pointer(&analysis->library, fc_library_free);
-    g_clear_pointer(&analysis->uses, g_array_unref);
     g_clear_pointer(&analysis->paths, g_ptr_array_unref);
     g_clear_pointer(&analysis->diagnostics, g_array_unref);
 }

@@ -9,13 +9,13 @@ typedef struct {
     FcTree *tree;
     FcLayout *layout;
     FcGraph *graph;
-    GArray *uses;     /* of FcUse */
     GPtrArray *paths; /* the arguments, from the top; a folder is "" or ends with a slash */
     FcDiagnostics *diagnostics; /* of the files that those cover */
 } FcAnalysis;
 
-/* A file is analysed within the project around it. Tells the console what could not be analysed. */
-bool fc_analyse(const FcContext *context, FcAnalysis *analysis, GError **error);
+/* A file is analysed within the project around it. Tells the console what could not be analysed.
+ * `uses` is as for fc_graph_build. */
+bool fc_analyse(const FcContext *context, FcAnalysis *analysis, GArray *uses, GError **error);
 
 bool fc_analysis_covers(const FcAnalysis *analysis, const char *path);
 

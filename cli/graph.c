@@ -42,7 +42,7 @@ static bool run(const FcContext *context, GError **error)
     FcGraphFormat format = format_of(context->options);
     g_auto(FcAnalysis) analysis = {0};
 
-    if (!fc_analyse(context, &analysis, error))
+    if (!fc_analyse(context, &analysis, NULL, error))
         return false;
     const FcEntry *entry = fc_tree_find(analysis.tree, analysis.paths->pdata[0]);
     const FcFile *file = entry ? fc_layout_open(analysis.layout, entry, FC_FILE_TASKS) : NULL;

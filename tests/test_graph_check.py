@@ -136,7 +136,7 @@ def test_finding(fixcast, tmp_path):
     assert [(use["line"], use["variable"]) for use in finding["uses"]] == [
         *((8, "build"), (11, "folder"))
     ]
-    assert shown == f"site.yml:3: {finding['message']} [changing-value]\n"
+    assert shown == f"{tmp_path}/site.yml:3: {finding['message']} [changing-value]\n"
     assert "line 8 and line 11" in shown
     assert fixcast("check", "-", stdin=SHIP, status=1).row["line"] == 4
     assert fixcast("check", tmp_path, "--exclude", "site.yml", status=2).out == ""
@@ -168,14 +168,28 @@ def test_what_changes(fixcast, tmp_path):
     changing = [
         *("now()", "9 | random", "[1, 2] | shuffle", "'%s' | strftime", "q('pipe', 'uuidgen')"),
         *("lookup('password', '/dev/null length=9')", "lookup('community.general.random_string')"),
+        *("q('pipe', 'TZ=UTC /bin/date -d yesterday')", "q('pipe', 'echo ' ~ a ~ '-$(date)')"),
+        *("q('pipe', 'head /dev/urandom | md5sum')", "q('pipe', 'openssl rand -hex 9')"),
+        *("q('file', '/proc/sys/kernel/random/uuid')", "unset | default(9 | random)"),
+        *("given | default(9 | random, true)", "given | d(9 | random) ~ now()"),
     ]
     steady = [
         *("9 | random(seed=host)", "'%s' | strftime(epoch)", "lookup('password', 'kept')"),
         *("lookup('pipe', 'whoami')", "lookup('file', 'a')", "ansible_date_time.epoch", "a | own"),
+        *("q('pipe', 'cat /srv/date')", "q('pipe', 'date -d @' ~ epoch)", "q('pipe', 'date -r a')"),
+        *(
+            "q('pipe', 'blkid -s uuid')",
+            "q('pipe', 'pass db/random')",
+            "q('pipe', 'mkpasswd -S a')",
+        ),
+        *("q('password', '/dev/null length=' ~ n ~ ' seed=' ~ host)", "given | default(now())"),
+        "given | default(drawn)",
     ]
     files = {
         f"{i:02}.yml": play(
-            say("a", "{{ x }}"), say("b", "{{ x }}"), vars={"x": f"{{{{ {text} }}}}"}
+            say("a", "{{ x }}"),
+            say("b", "{{ x }}"),
+            vars={"x": f"{{{{ {text} }}}}", "given": 1, "drawn": CLOCK},
         )
         for i, text in enumerate(changing + steady)
     }
@@ -213,6 +227,63 @@ def test_correct_code_is_quiet(fixcast, tmp_path):
 
     assert flagged(fixcast, tmp_path, files) == [f"{name}.yml" for name in loud]
     assert fixcast("check", tmp_path / "frozen.yml", tmp_path / "once.yml").out == ""
+
+
+def test_a_playbook_answers_for_the_roles_that_it_runs(fixcast, tmp_path, monkeypatch):
+    files = {
+        "roles/web/defaults/main.yml": {"x": CLOCK},
+        "roles/web/tasks/main.yml": [say("a", "{{ x }}"), say("b", "{{ x }}")],
+        "playbooks/a.yml": play(roles=["web"]),
+        "playbooks/b.yml": play(roles=["web"]),
+        "playbooks/fixed.yml": play(roles=["web"], vars={"x": 1}),
+    }
+    write(tmp_path / "infra", files)
+    monkeypatch.chdir(tmp_path)
+
+    for path in ("infra/playbooks", "infra/playbooks/a.yml", "infra/playbooks/b.yml"):
+        shown = fixcast("check", path, "--format", "table", status=1).out
+        assert shown.startswith("infra/roles/web/defaults/main.yml:1: ")
+        assert " infra/roles/web/tasks/main.yml:3 " in shown
+    assert fixcast("check", "infra/playbooks/fixed.yml").out == ""
+
+
+def test_uses_in_template_files(fixcast, tmp_path):
+    def render(name, **keywords):
+        return {"template": {"src": name, "dest": "/a"}, **keywords}
+
+    quiet = {
+        "once": [render("twice.j2")],
+        "either": [render("{{ 'a.j2' if b else 'twice.j2' }}")],
+        "other": [say("a", "{{ x }}"), render("local.j2"), render("missing.j2")],
+    }
+    loud = {
+        "loud-loop": [render("{{ item }}.j2", loop=["a", "twice"])],
+        "loud-task": [say("a", "{{ x }}"), render("a.j2")],
+    }
+    files = {
+        f"{name}.yml": play(*tasks, vars={"x": CLOCK}) for name, tasks in (quiet | loud).items()
+    }
+    files |= {
+        "templates/a.j2": "{% if a %}password={{ x }}{% endif %}",
+        "templates/twice.j2": "{{ x }} {{ x }}",
+        "templates/local.j2": "{% for x in y %}{{ x }}{% endfor %} {{ broken",
+    }
+    assert flagged(fixcast, tmp_path, files) == [f"{name}.yml" for name in loud]
+    result = fixcast("check", tmp_path / "loud-task.yml", status=1)
+    assert [use["template"] for use in result.row["uses"]] == [None, "templates/a.j2"]
+    assert result.err == ""
+
+
+def test_inventories_that_are_not_beside_the_playbook(fixcast, tmp_path):
+    uses = play(*(say(name, "{{ x }} {{ y }} {{ z }}") for name in "ab"))
+    files = {
+        "group_vars/all.yml": {"x": CLOCK},
+        "inventories/live/group_vars/web/main.yml": {"y": CLOCK},
+        "other/group_vars/all.yml": {"z": CLOCK},
+        "other/site.yml": play(),
+        "playbooks/site.yml": uses,
+    }
+    assert flagged(fixcast, tmp_path, files) == list(files)[:2]
 
 
 def test_a_broken_file_is_not_a_clean_one(fixcast, tmp_path):

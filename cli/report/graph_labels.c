@@ -95,20 +95,24 @@ static void append_reads(GString *out, const GPtrArray *reads)
         append_line(out, FC_DATA_COLOUR, "reads ", names->str, 3);
 }
 
+static bool is_conditional(const FcGraph *graph, const FcNode *node)
+{
+    fc_for_each_edge (edge, graph, node->last_input)
+        if (edge->kind == FC_EDGE_WHEN)
+            return true;
+    return false;
+}
+
 static void append_task(GString *out, const FcGraph *graph, const FcNode *node,
                         const GPtrArray *reads)
 {
     const FcTask *task = node->task;
     const FcYaml *when = task->keywords.when;
-    bool is_conditional = false;
-
-    fc_for_each_edge (edge, graph, node->last_input)
-        is_conditional |= edge->kind == FC_EDGE_WHEN;
     g_autofree char *summary =
         g_strdup_printf("%s%s%s, line %d", task->action, task->loop ? " in a loop" : "",
                         task->kind == FC_TASK_MODULE ? "" : ", not followed", task->source->line);
     g_string_append_printf(out, "style=\"filled%s\" fillcolor=\"%s\" ",
-                           is_conditional ? ",dashed" : "",
+                           is_conditional(graph, node) ? ",dashed" : "",
                            task->kind == FC_TASK_MODULE ? "white" : "#fff3d6");
     append_title(out, task->name ? task->name : task->target ? task->target->text : task->action);
     append_line(out, GREY, "", summary, 2);
@@ -160,8 +164,9 @@ static void append_variable(GString *out, const FcGraph *graph, const FcNode *no
         g_string_append_printf(summary, ", %s:%d", node->place.file->path, node->place.at->line);
     else if (node->place.at)
         g_string_append_printf(summary, ", line %d", node->place.at->line);
-    g_string_append(out,
-                    "style=\"filled,rounded\" fillcolor=\"#e6f1fb\" color=\"" FC_DATA_COLOUR "\" ");
+    g_string_append_printf(
+        out, "style=\"filled,rounded%s\" fillcolor=\"#e6f1fb\" color=\"" FC_DATA_COLOUR "\" ",
+        is_conditional(graph, node) ? ",dashed" : "");
     append_title(out, node->name);
     append_line(out, GREY, "", summary->str, 2);
     if (source) {

@@ -160,9 +160,13 @@ FcGraph *fc_graph_build(FcLayout *layout, GArray *uses)
     g_autoptr(GArray) notices = g_array_new(false, false, sizeof(FcNotice));
     g_autoptr(GHashTable) listeners = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) role_state = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) templates = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) inventory_folders = uses ? fc_find_inventories(graph, files) : NULL;
     FcGraphBuilder builder = {graph,
                               fc_scope_new(graph),
                               .uses = uses,
+                              .templates = templates,
+                              .inventory_folders = inventory_folders,
                               .touched = touched,
                               .inventories = inventories,
                               .notices = notices,

@@ -4,5 +4,6 @@
 #include "extract/ansible/graph.h"
 
 /* The layout must outlive the graph, and gains the files and diagnostics that the walk finds.
- * If `uses` is not NULL, it gains each FcUse. */
+ * If `uses` is not NULL, it gains each FcUse, and template files and the inventories that are not
+ * beside a playbook are read too. */
 FcGraph *fc_graph_build(FcLayout *layout, GArray *uses);

@@ -212,16 +212,15 @@ static void add_folder(GPtrArray *folders, const char *base, const char *part)
         g_ptr_array_add(folders, g_steal_pointer(&folder));
 }
 
-/* Where Ansible looks for a file of that kind, in order. */
-static GPtrArray *search_path(const FcFrame *frame, bool is_vars)
+GPtrArray *fc_search_path(const FcFrame *frame, const char *data)
 {
     GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
     const char *role = frame->role ? frame->role->folder : NULL, *here = frame->place.file->folder;
-    const char *part = is_vars ? "vars/" : frame->is_handler ? "handlers/" : "tasks/";
+    const char *part = data ? data : frame->is_handler ? "handlers/" : "tasks/";
 
-    add_folder(folders, is_vars ? role : here, is_vars ? part : "");
-    add_folder(folders, role, is_vars ? "" : part);
-    add_folder(folders, is_vars ? here : NULL, part);
+    add_folder(folders, data ? role : here, data ? part : "");
+    add_folder(folders, role, data ? "" : part);
+    add_folder(folders, data ? here : NULL, part);
     for (const FcFrame *outer = frame; outer && outer->place.file; outer = outer->includer)
         add_folder(folders, outer->place.file->folder, "");
     add_folder(folders, role, "tasks/");
@@ -229,8 +228,9 @@ static GPtrArray *search_path(const FcFrame *frame, bool is_vars)
     add_folder(folders, frame->playbook_dir, part);
     add_folder(folders, frame->playbook_dir, "");
     /* A file that nothing includes most often belongs to a playbook one folder up. */
-    add_folder(folders, role || frame->playbook_dir ? NULL : here, "../");
-    add_folder(folders, role || frame->playbook_dir || !is_vars ? NULL : here, "../vars/");
+    g_autofree char *above = role || frame->playbook_dir ? NULL : g_strconcat(here, "../", NULL);
+    add_folder(folders, above, "");
+    add_folder(folders, data ? above : NULL, part);
     return folders;
 }
 
@@ -275,7 +275,8 @@ static bool follow_files(FcGraphBuilder *builder, const FcFrame *frame, const Fc
     const FcTask *task = frame->task;
     g_auto(FcPatterns) patterns = fc_patterns_of(
         &builder->scope, name, frame->role ? frame->role->folder : NULL, frame->playbook_dir);
-    g_autoptr(GPtrArray) folders = search_path(frame, follow == follow_vars_file);
+    g_autoptr(GPtrArray) folders =
+        fc_search_path(frame, follow == follow_vars_file ? "vars/" : NULL);
     g_autoptr(GArray) matches = g_array_new(false, false, sizeof(FcMatch));
     bool is_folder = name == fc_task_argument(task, "dir");
 

@@ -4,17 +4,20 @@
 
 #include <stdlib.h>
 
+FcUse fc_frame_use(const FcGraphBuilder *builder, const FcFrame *frame, FcSpot place)
+{
+    return (FcUse){.place = place,
+                   .task = frame->place,
+                   .premises = frame->premises,
+                   .entry_point = builder->graph->entry_points->len};
+}
+
 static int evaluate(FcGraphBuilder *builder, const FcFrame *frame, FcSpot value)
 {
     FcResult result = fc_evaluate_value(&builder->evaluator, value);
 
     if (result.is_volatile && builder->uses)
-        fc_note_uses(&builder->scope,
-                     (FcUse){.place = value,
-                             .task = frame->place,
-                             .premises = frame->premises,
-                             .entry_point = builder->graph->entry_points->len},
-                     builder->uses);
+        fc_note_uses(&builder->scope, fc_frame_use(builder, frame, value), builder->uses);
     return result.node;
 }
 
@@ -217,6 +220,8 @@ static void build_call(FcGraphBuilder *builder, FcFrame *frame, int loop)
         fc_graph_add_edge(graph, FC_EDGE_LOOP, loop, number, NULL);
     fc_add_guards(graph, fc_build_guards(builder, frame, false), number);
     build_arguments(builder, frame, number);
+    if (builder->uses)
+        fc_note_rendered_uses(builder, frame);
     build_inherited(builder, frame, number);
     build_register(builder, frame, number);
     build_verdicts(builder, frame, number);

@@ -33,15 +33,22 @@ typedef struct {
     const FcYaml *names;
 } FcNotice;
 
+/* A folder with group_vars or host_vars, and the folder of the playbooks that may run with it. */
+typedef struct {
+    const char *folder, *users;
+} FcInventory;
+
 typedef struct {
     FcGraph *graph;
     FcScope scope;
     FcEvaluator evaluator;
-    GArray *uses;
-    FcRanges *frontier;      /* the tasks that may have run last */
-    GHashTable *touched;     /* the files that this entry point has reached */
-    GHashTable *inventories; /* by folder */
-    const FcRole *lone_role; /* whose variables are bound for the files that nothing reaches */
+    GArray *uses;              /* NULL unless they are sought */
+    GHashTable *templates;     /* of FcTemplate, by the FcEntry of a template file */
+    GArray *inventory_folders; /* of FcInventory; NULL unless uses are sought */
+    FcRanges *frontier;        /* the tasks that may have run last */
+    GHashTable *touched;       /* the files that this entry point has reached */
+    GHashTable *inventories;   /* by folder */
+    const FcRole *lone_role;   /* whose variables are bound for the files that nothing reaches */
 
     GHashTable *role_state; /* by FcRole, in this entry point */
     size_t end_of_repeats;  /* the step after which no file is inlined again */
@@ -81,7 +88,25 @@ void fc_build_variables(FcGraphBuilder *builder, FcSpot map, FcLevel level, FcGu
                         GPtrArray *defined);
 void fc_build_tasks(FcGraphBuilder *builder, const FcFrame *frame, FcTasks tasks);
 
+/* A use at that place in the frame's task. */
+FcUse fc_frame_use(const FcGraphBuilder *builder, const FcFrame *frame, FcSpot place);
+
+/* build_template.c */
+
+/* If the frame's task renders a template file, notes the uses in that file. */
+void fc_note_rendered_uses(FcGraphBuilder *builder, const FcFrame *frame);
+
+/* build_inventory.c */
+
+/* Of FcInventory. */
+GArray *fc_find_inventories(FcGraph *graph, const GPtrArray *files);
+void fc_bind_inventories(FcGraphBuilder *builder, const FcFrame *play);
+
 /* build_include.c */
+
+/* The folders where Ansible looks, in order. `data` is "vars/" or "templates/", or NULL for tasks.
+ */
+GPtrArray *fc_search_path(const FcFrame *frame, const char *data);
 
 /* Marks a file as reached, and makes the frame inside it. False, with a diagnostic, for a cycle or
  * past a limit. */

@@ -68,13 +68,23 @@ static int compare_causes(const void *first, const void *second)
 /* One text that runs twice, in a loop or a second include, is one use. */
 static bool is_pair(const FcUse *first, const FcUse *second)
 {
-    return (first->place.at != second->place.at || first->place.file != second->place.file) &&
+    return (first->place.at != second->place.at || first->place.file != second->place.file ||
+            first->rendered != second->rendered) &&
            first->definition.at == second->definition.at &&
            !fc_premises_conflict(first->premises, second->premises);
 }
 
+static bool concerns(FcAudience audience, const FcUse *use)
+{
+    for (const FcInclusion *include = use->place.origin; include; include = include->outer)
+        if (audience.covers(audience.data, include->file->path))
+            return true;
+    return audience.covers(audience.data, use->place.file->path) ||
+           audience.covers(audience.data, use->definition.file->path);
+}
+
 /* The uses have one cause, and are in the order in which they run. */
-static Pair find_pair(const FcUse *const *uses, size_t n)
+static Pair find_pair(const FcUse *const *uses, size_t n, FcAudience audience)
 {
     const FcUse *earlier[MAX_USES_COMPARED];
     size_t n_earlier = 0;
@@ -85,7 +95,8 @@ static Pair find_pair(const FcUse *const *uses, size_t n)
         if (n_earlier > 0 && earlier[0]->entry_point != uses[i]->entry_point)
             n_earlier = 0;
         for (size_t k = 0; k < n_earlier; k++)
-            if (is_pair(earlier[k], uses[i]))
+            if (is_pair(earlier[k], uses[i]) &&
+                (concerns(audience, earlier[k]) || concerns(audience, uses[i])))
                 return (Pair){earlier[k], uses[i]};
         if (n_earlier < MAX_USES_COMPARED)
             earlier[n_earlier++] = uses[i];
@@ -93,22 +104,27 @@ static Pair find_pair(const FcUse *const *uses, size_t n)
     return (Pair){0};
 }
 
-static void add_use(cJSON *list, GString *message, const FcUse *use)
+static void add_use(cJSON *list, GString *message, const FcUse *use, FcAudience audience)
 {
     cJSON *object = fc_json_push_object(list);
+    g_autofree char *file = audience.name(audience.data, use->place.file->path);
+    g_autofree char *rendered = use->rendered ? audience.name(audience.data, use->rendered) : NULL;
 
     fc_json_add_text(object, "file", use->place.file->path);
     fc_json_add_number(object, "line", use->place.at->line);
     fc_json_add_text(object, "variable", use->through);
+    fc_json_add_text(object, "template", use->rendered);
     if (use->place.file == use->definition.file)
         g_string_append_printf(message, "line %d", use->place.at->line);
     else
-        g_string_append_printf(message, "%s:%d", use->place.file->path, use->place.at->line);
+        g_string_append_printf(message, "%s:%d", file, use->place.at->line);
+    if (rendered)
+        g_string_append_printf(message, " (in %s)", rendered);
     if (!g_str_equal(use->through, use->name))
         g_string_append_printf(message, " (through '%s')", use->through);
 }
 
-static FcRecord *new_finding(Pair pair)
+static FcRecord *new_finding(Pair pair, FcAudience audience)
 {
     const FcUse *use = pair.first;
     FcRecord *record = fc_record_new("finding");
@@ -117,9 +133,9 @@ static FcRecord *new_finding(Pair pair)
 
     g_string_printf(message, "'%s' %s each time it is used, so its value can change between ",
                     use->name, use->cause.at->template->volatility);
-    add_use(uses, message, pair.first);
+    add_use(uses, message, pair.first, audience);
     g_string_append(message, " and ");
-    add_use(uses, message, pair.second);
+    add_use(uses, message, pair.second, audience);
     g_string_append(message, "; set it once with set_fact");
 
     fc_json_add_text(record->fields, "rule", FC_CHANGING_VALUE);
@@ -131,7 +147,7 @@ static FcRecord *new_finding(Pair pair)
     return record;
 }
 
-GPtrArray *fc_find_changing_values(const GArray *uses)
+GPtrArray *fc_find_changing_values(const GArray *uses, FcAudience audience)
 {
     g_autoptr(GPtrArray) sorted = g_ptr_array_sized_new(uses->len);
     GPtrArray *findings = fc_records_new();
@@ -143,11 +159,11 @@ GPtrArray *fc_find_changing_values(const GArray *uses)
     for (size_t first = 0, end = 0; first < sorted->len; first = end) {
         while (end < sorted->len && compare_causes(&sorted->pdata[first], &sorted->pdata[end]) == 0)
             end++;
-        Pair pair = find_pair((const FcUse *const *)sorted->pdata + first, end - first);
+        Pair pair = find_pair((const FcUse *const *)sorted->pdata + first, end - first, audience);
         if (!pair.first || (reported.at && compare_places(reported, pair.first->definition) == 0))
             continue;
         reported = pair.first->definition;
-        g_ptr_array_add(findings, new_finding(pair));
+        g_ptr_array_add(findings, new_finding(pair, audience));
     }
     return findings;
 }

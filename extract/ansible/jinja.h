@@ -27,6 +27,7 @@ struct FcJinja {
     bool is_only_tested; /* a name before `is defined` or the like, whose value is not used */
     const char *text;
     const char *member; /* of a name: the constant key that is taken from it at once */
+    const char *unless; /* of a name: `x`, if it stands in `x | default(...)` */
     FcJinja *first, *next;
 };
 
@@ -43,6 +44,7 @@ typedef struct {
     unsigned n_mentions, n_names, n_impurities, n_filters, n_lookups;
 
     const char *volatility; /* what makes it differ from one moment to the next, or NULL */
+    const char *unless;     /* `x`, if all of that stands in `x | default(...)` */
 } FcTemplate;
 
 /* Whether Ansible would treat the string as a template. */

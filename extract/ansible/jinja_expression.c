@@ -23,10 +23,14 @@ static void note_purity(FcJinjaParser *parser, const FcJinja *node)
 {
     const char *impurity = fc_impurity_of(parser->arena, node);
 
-    if (impurity)
-        g_ptr_array_add(parser->impurities, (void *)impurity);
-    if (impurity && !parser->template->volatility)
-        parser->template->volatility = fc_volatility_of(node);
+    if (!impurity)
+        return;
+    g_ptr_array_add(parser->impurities, (void *)impurity);
+    const char *volatility = fc_volatility_of(node);
+    if (volatility) {
+        parser->template->volatility = volatility;
+        parser->template->unless = NULL;
+    }
 }
 
 static char character_after_token(const FcJinjaParser *parser, size_t offset)
@@ -203,13 +207,30 @@ static const char *take_plugin_name(FcJinjaParser *parser)
     return name;
 }
 
+/* `x | default(y)` takes y only if x is undefined. With a second argument it may do so anyway. */
+static void parse_filter_arguments(FcJinjaParser *parser, const FcJinja *filter)
+{
+    FcJinja *operand = filter->first;
+    size_t n_mentions = parser->mentions->len;
+    bool was_volatile = parser->template->volatility;
+
+    parse_arguments(parser, &operand->next);
+    if (!fc_is_among(filter->text, "default d") || operand->kind != FC_JINJA_NAME ||
+        !operand->next || operand->next->next)
+        return;
+    for (size_t i = n_mentions; i < parser->mentions->len; i++)
+        ((FcJinja *)parser->mentions->pdata[i])->unless = operand->text;
+    if (!was_volatile && parser->template->volatility)
+        parser->template->unless = operand->text;
+}
+
 /* filter := name ("." name)* arguments? */
 FcJinja *fc_jinja_filter(FcJinjaParser *parser, FcJinja *operand)
 {
     FcJinja *filter = fc_jinja_node(parser, FC_JINJA_FILTER, take_plugin_name(parser), operand);
 
     if (fc_jinja_is_at(parser, "("))
-        parse_arguments(parser, &operand->next);
+        parse_filter_arguments(parser, filter);
     parser->template->n_filters++;
     note_purity(parser, filter);
     return filter;

@@ -84,27 +84,45 @@ static const char *volatility_of_filter(const FcJinja *filter)
     return NULL;
 }
 
-/* The literal text with which an argument begins. */
-static const char *opening_text(const FcJinja *argument)
+/* An argument as far as it is written out, with `?` for each part that is computed. */
+static void spell(GString *text, const FcJinja *argument, int depth)
 {
-    while (argument && argument->kind == FC_JINJA_OPERATOR)
-        argument = argument->first;
-    return argument && argument->kind == FC_JINJA_STRING ? argument->text : "";
+    if (argument->kind != FC_JINJA_OPERATOR || depth > FC_MAX_JINJA_DEPTH) {
+        g_string_append(text, argument->kind == FC_JINJA_STRING ? argument->text : "?");
+        return;
+    }
+    for (const FcJinja *part = argument->first; part; part = part->next)
+        spell(text, part, depth + 1);
+}
+
+/* What stands before a program's name in a shell command, and what ends that name. */
+#define RUN                                                                                        \
+    "(?:^|[|;&(`\\n]|sh -c ['\"]?)[ \\t]*+(?:(?:\\w++=[^\\s|;&(`]*+|env|sudo) ++)*+"               \
+    "(?:[\\w.-]*+/)*+"
+#define END "(?![\\w./=-])"
+#define WITHOUT(option) "(?![^|;&(`\\n]*? (?:" option "))"
+
+static bool has_match(const char *pattern, const char *text)
+{
+    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
 }
 
 /* Most commands only report on something that stays put, so just these are taken to vary. */
 static const char *volatility_of_command(const char *command)
 {
-    g_auto(GStrv) words = g_strsplit_set(command, " \t\n|;&()`$/<{}'\"", -1);
+    /* `date` also formats the time of a file, or one that it is given. */
+    static const char clock[] = RUN "g?date" END WITHOUT(
+        "-u?r|--reference|(?:-u?d|--date)[ ='\"]*+(?:[@?{]|\\d{4})") "|\\$\\{?EPOCH(?:SECONDS|"
+                                                                     "REALTIME)\\b|\\b(?:time\\."
+                                                                     "time|datetime\\.now)\\(";
+    static const char chance[] =
+        RUN "(?:(?:uuid|uuidgen|mktemp|shuf|pwgen|apg|makepasswd|mkpasswd)" END WITHOUT(
+            "-S|--salt|--name|-N") "|(?:openssl|wg) +(?:rand|genrsa|genp?key|genpsk)" END ")"
+                                   "|\\bRANDOM\\b|\\b(?:uuid[14]|u?random|random\\.\\w+|secrets\\."
+                                   "\\w+)\\("
+                                   "|/dev/u?random\\b|/kernel/random/uuid\\b";
 
-    for (char **word = words; *word; word++) {
-        if (fc_is_among(*word, "date gdate EPOCHSECONDS EPOCHREALTIME time.time datetime.now"))
-            return CLOCK;
-        if (fc_is_among(*word, "RANDOM urandom random rand uuid uuidgen uuid.uuid4 mktemp shuf "
-                               "pwgen apg mkpasswd makepasswd genkey genpsk genrsa genpkey"))
-            return CHANCE;
-    }
-    return NULL;
+    return has_match(clock, command) ? CLOCK : has_match(chance, command) ? CHANCE : NULL;
 }
 
 const char *fc_volatility_of(const FcJinja *node)
@@ -116,12 +134,16 @@ const char *fc_volatility_of(const FcJinja *node)
     if (!lookup || !*lookup)
         return node->kind == FC_JINJA_CALL && is_now(node) ? CLOCK : NULL;
 
-    const char *term = opening_text(node->first->next->next);
+    g_autoptr(GString) term = g_string_new(NULL);
+    if (node->first->next->next)
+        spell(term, node->first->next->next, 0);
     if (fc_is_among(lookup, "pipe lines"))
-        return volatility_of_command(term);
-    if (has_argument(node, "seed", -1) || strstr(term, "seed="))
+        return volatility_of_command(term->str);
+    if (g_str_equal(lookup, "file"))
+        return g_str_has_suffix(term->str, "/kernel/random/uuid") ? CHANCE : NULL;
+    if (has_argument(node, "seed", -1) || strstr(term->str, "seed="))
         return NULL;
     /* `password` keeps what it draws in the file that it is given. */
-    bool is_kept = !g_str_equal(lookup, "password") || !g_str_has_prefix(term, "/dev/null");
+    bool is_kept = !g_str_equal(lookup, "password") || !g_str_has_prefix(term->str, "/dev/null");
     return !is_kept || g_str_has_prefix(lookup, "random_") ? CHANCE : NULL;
 }

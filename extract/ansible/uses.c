@@ -12,12 +12,21 @@ typedef struct {
 
 static void follow_value(Follower *follower, const FcDefinition *definition, const FcYaml *value);
 
+static bool is_defined(FcScope *scope, const char *name)
+{
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+
+    if (name)
+        fc_scope_find(scope, name, NULL, found);
+    return found->len > 0;
+}
+
 /* Of a mapping, `settings.port` takes one member, and `settings is defined` takes nothing. */
 static void follow_mention(Follower *follower, const FcJinja *mention)
 {
     g_autoptr(GPtrArray) found = g_ptr_array_new();
 
-    if (!mention->is_only_tested)
+    if (!mention->is_only_tested && !is_defined(follower->scope, mention->unless))
         fc_scope_find(follower->scope, mention->text, NULL, found);
     for (size_t i = 0; i < found->len; i++) {
         const FcDefinition *definition = found->pdata[i];
@@ -40,7 +49,8 @@ static void follow_value(Follower *follower, const FcDefinition *definition, con
     follower->depth++;
     for (size_t i = 0; i < value->n; i++)
         follow_value(follower, definition, fc_yaml_child(value, i));
-    if (fc_yaml_is_scalar(value) && value->template->volatility) {
+    if (fc_yaml_is_scalar(value) && value->template->volatility &&
+        !is_defined(follower->scope, value->template->unless)) {
         const FcNode *variable = fc_graph_node(follower->scope->graph, definition->node);
         FcUse use = follower->use;
         use.name = variable->name;
@@ -53,6 +63,17 @@ static void follow_value(Follower *follower, const FcDefinition *definition, con
     follower->depth--;
 }
 
+void fc_note_template_uses(FcScope *scope, FcUse use, const FcTemplate *template, GArray *uses)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    Follower follower = {scope, use, uses, seen, 0};
+
+    for (size_t i = 0; i < template->n_mentions; i++) {
+        follower.use.through = template->mentions[i]->text;
+        follow_mention(&follower, template->mentions[i]);
+    }
+}
+
 void fc_note_uses(FcScope *scope, FcUse use, GArray *uses)
 {
     const FcYaml *value = use.place.at;
@@ -61,13 +82,6 @@ void fc_note_uses(FcScope *scope, FcUse use, GArray *uses)
         use.place.at = fc_yaml_child(value, i);
         fc_note_uses(scope, use, uses);
     }
-    if (!value->has_template || !fc_yaml_is_scalar(value) || fc_graph_is_spent(scope->graph))
-        return;
-
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    Follower follower = {scope, use, uses, seen, 0};
-    for (size_t i = 0; i < value->template->n_mentions; i++) {
-        follower.use.through = value->template->mentions[i]->text;
-        follow_mention(&follower, value->template->mentions[i]);
-    }
+    if (value->has_template && fc_yaml_is_scalar(value) && !fc_graph_is_spent(scope->graph))
+        fc_note_template_uses(scope, use, value->template, uses);
 }

@@ -1,0 +1,61 @@
+/* Template files. They are no part of the graph, but they use variables too. */
+#include "extract/ansible/builder.h"
+#include "extract/ansible/vocabulary.h"
+
+enum { MAX_TEMPLATE_SIZE = 1 << 20 };
+
+/* Only its names are kept, so that rendering it costs a step for each and reports no error: a file
+ * may use other delimiters, or statements that a value in YAML never does. */
+static const FcTemplate *read_template(FcGraphBuilder *builder, const FcEntry *entry)
+{
+    FcArena *arena = &builder->graph->arena;
+    const FcTree *tree = builder->graph->layout->tree;
+    FcTemplate *template = g_hash_table_lookup(builder->templates, entry);
+
+    if (template)
+        return template;
+    g_autoptr(GString) text = fc_tree_read(tree, entry->path, NULL);
+    bool is_read = text && text->len <= MAX_TEMPLATE_SIZE;
+    const FcTemplate *whole =
+        fc_template_parse(arena, is_read ? fc_arena_text(arena, fc_span_of(text)) : "");
+
+    template = fc_arena_new(arena, FcTemplate, 1);
+    *template = (FcTemplate){"", .mentions = whole->mentions, .n_mentions = whole->n_mentions,
+                             .names = whole->names, .n_names = whole->n_names};
+    g_hash_table_insert(builder->templates, (void *)entry, template);
+    return template;
+}
+
+static void render(FcGraphBuilder *builder, FcUse use, const FcEntry *entry)
+{
+    FcYaml *content = fc_yaml_string(&builder->graph->arena, "", use.place.at);
+
+    content->template = read_template(builder, entry);
+    content->has_template = true;
+    use.rendered = entry->path;
+    if (fc_evaluate_value(&builder->evaluator, fc_spot_of(content, use.place)).is_volatile)
+        fc_note_template_uses(&builder->scope, use, content->template, builder->uses);
+}
+
+void fc_note_rendered_uses(FcGraphBuilder *builder, const FcFrame *frame)
+{
+    const FcYaml *name = fc_task_argument(frame->task, "src");
+
+    if (!name || !fc_is_among(fc_short_name(frame->task->action), "template win_template"))
+        return;
+    g_auto(FcPatterns) patterns = fc_patterns_of(
+        &builder->scope, name, frame->role ? frame->role->folder : NULL, frame->playbook_dir);
+    g_autoptr(GPtrArray) folders = fc_search_path(frame, "templates/");
+    g_autoptr(GArray) matches = g_array_new(false, false, sizeof(FcMatch));
+
+    /* A file that is only one candidate of several may never be rendered. */
+    for (guint i = patterns.texts->len; i > 0; i--)
+        if (strpbrk(patterns.texts->pdata[i - 1], FC_WILDCARDS))
+            g_ptr_array_remove_index(patterns.texts, i - 1);
+    fc_search_files(builder->graph, &patterns, folders, matches);
+    if (matches->len > 1 && !frame->task->loop)
+        return;
+    for (size_t i = 0; i < matches->len; i++)
+        render(builder, fc_frame_use(builder, frame, fc_frame_spot(frame, name)),
+               g_array_index(matches, FcMatch, i).entry);
+}
