@@ -69,10 +69,9 @@ static char *folder_in(const char *home, const char *folder)
 /* Headers may lie anywhere in a repository, so its whole work tree is read. */
 static bool find_home(FcSite *site, const char *top, bool needs_history, GError **error)
 {
-    if (needs_history && !(site->repository = fc_repository_open(top, error)))
+    site->repository = needs_history ? fc_repository_open(top, error) : fc_repository_owning(top);
+    if (needs_history && !site->repository)
         return false;
-    if (!needs_history)
-        site->repository = fc_repository_owning(top);
     if (!site->repository)
         site->home = g_strdup(top);
     else if (!git_repository_is_bare(site->repository))

@@ -224,11 +224,11 @@ static void give_changes(const Version *before, const Version *after, FcSink sin
             continue;
         }
         i++;
-        if ((old = g_hash_table_lookup(renamed, row)))
-            give_change(sink, "renamed", old, row);
-        else if (!(old = g_hash_table_lookup(named, row)))
+        bool is_renamed = g_hash_table_contains(renamed, row);
+        old = g_hash_table_lookup(is_renamed ? renamed : named, row);
+        if (!old)
             give_change(sink, "added", NULL, row);
-        else if (!function_of(row) && !g_str_equal(file_of(old), file_of(row)))
+        else if (is_renamed || (!function_of(row) && !g_str_equal(file_of(old), file_of(row))))
             give_change(sink, "renamed", old, row);
         else if (has_changed(old, row))
             give_change(sink, "modified", old, row);

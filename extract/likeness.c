@@ -121,8 +121,10 @@ GHashTable *fc_pair_likes(const GArray *removed, const GArray *added, double sha
             Pair pair = {&g_array_index(removed, FcSpecimen, i),
                          &g_array_index(added, FcSpecimen, k), 0};
             guint a = pair.removed->lines->len, b = pair.added->lines->len;
-            if (MIN(a, b) >= share * MAX(a, b) &&
-                (pair.share = share_of(pair.removed->lines, pair.added->lines)) >= share)
+            pair.share = MIN(a, b) >= share * MAX(a, b)
+                             ? share_of(pair.removed->lines, pair.added->lines)
+                             : 0;
+            if (pair.share >= share)
                 g_array_append_val(pairs, pair);
         }
     g_array_sort(pairs, compare_pairs);

@@ -105,8 +105,9 @@ static void show_change(const Page *page, const FcRecord *change)
     for (size_t i = 0; i < N_SHOWN; i++)
         show_cell(page, change, shown[i]);
     if (growth != 0 && !isnan(growth)) {
-        g_autofree char *bar = g_strnfill(
-            (size_t)ceil(fabs(growth) * MIN(BAR_WIDTH / page->largest, 1)), growth > 0 ? '+' : '-');
+        g_autofree char *bar =
+            g_strnfill((size_t)ceil(fabs(growth) * fmin((double)BAR_WIDTH / page->largest, 1)),
+                       growth > 0 ? '+' : '-');
         g_string_append_c(page->out, ' ');
         paint(page, growth > 0 ? GREEN : RED, bar, 0);
     } else if (word[0] == 'm' && growth_of(change, shown[0]) == 0 &&

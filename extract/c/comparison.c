@@ -85,11 +85,11 @@ static void find_differing(FcComparison *comparison, int side)
     for (const GList *item = files; item; item = item->next) {
         const FcRoster *roster = item->data;
         const FcSource *twin = twin_of(comparison, side, roster->source);
-        if (roster->compilation->error && roster->compilation->source == roster->source)
-            g_hash_table_add(comparison->differing, roster->source->entry->path);
-        else if (!fc_rosters_agree(
-                     roster,
-                     twin ? g_hash_table_lookup(comparison->rosters[!side], twin->entry) : NULL))
+        bool has_failed =
+            roster->compilation->error && roster->compilation->source == roster->source;
+        if (has_failed ||
+            !fc_rosters_agree(
+                roster, twin ? g_hash_table_lookup(comparison->rosters[!side], twin->entry) : NULL))
             g_hash_table_add(comparison->differing, roster->source->entry->path);
     }
 }

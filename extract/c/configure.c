@@ -50,7 +50,8 @@ static bool take_variable(FcSpan *text, FcSpan *name)
     return true;
 }
 
-/* `subject` is the macro being defined, which names the value better than its variable does. */
+/* In a directive, a variable needs a value. `subject` is then the macro being defined, which names
+ * that value better than the variable does, or else empty. */
 static void substitute(GString *out, FcSpan text, const FcSpan *subject, GHashTable *guesses)
 {
     bool is_quoted = false;
@@ -61,43 +62,53 @@ static void substitute(GString *out, FcSpan text, const FcSpan *subject, GHashTa
             g_string_append_c(out, *text.start++);
             continue;
         }
-        g_autofree char *value = guess(subject ? *subject : name, subject, guesses);
+        g_autofree char *value =
+            guess(subject && fc_span_length(*subject) > 0 ? *subject : name, subject, guesses);
         g_string_append(out, value ? value : "");
     }
+}
+
+static void write_guess(GString *out, FcSpan name, GHashTable *guesses)
+{
+    g_autofree char *value = guess(name, false, guesses);
+    write_setting(out, name, value);
+}
+
+/* Returns false for a directive that asks for no decision. */
+static bool decide(GString *out, const FcToken *directive, bool is_autoconf, GHashTable *guesses)
+{
+    FcSpan name = fc_directive_subject(directive);
+    FcSpan value = fc_span_trim((FcSpan){name.end, directive->body.end});
+    bool is_cmake = fc_span_is(directive->name, "cmakedefine");
+
+    if (fc_span_is(directive->name, "cmakedefine01")) {
+        g_autofree char *guessed = guess(name, false, guesses);
+        write_setting(out, name, guessed && !g_str_equal(guessed, "0") ? "1" : "0");
+    } else if (is_cmake && fc_span_starts(value, "\"") && is_capital(name) &&
+               !fc_span_starts(name, "HAVE_")) {
+        write_setting(out, name, "\"\"");
+    } else if (is_cmake || fc_span_is(directive->name, "mesondefine") ||
+               (is_autoconf && fc_span_is(directive->name, "undef"))) {
+        write_guess(out, name, guesses);
+    } else {
+        return false;
+    }
+    return true;
 }
 
 static void configure_line(GString *out, FcSpan line, bool is_autoconf, GHashTable *guesses)
 {
     FcSpan rest = line;
-    FcToken directive = {0};
-    bool is_directive = fc_token_next(&rest, &directive) && directive.kind == FC_TOKEN_DIRECTIVE;
-    FcSpan name = is_directive ? fc_directive_subject(&directive) : (FcSpan){0};
-    FcSpan value = fc_span_trim((FcSpan){name.end, directive.body.end});
-    bool is_cmake = is_directive && fc_span_is(directive.name, "cmakedefine");
+    FcToken token;
 
-    if (is_directive && fc_span_is(directive.name, "cmakedefine01")) {
-        g_autofree char *guessed = guess(name, false, guesses);
-        write_setting(out, name, guessed && !g_str_equal(guessed, "0") ? "1" : "0");
-    } else if (is_cmake && (fc_span_find(value, "@") || fc_span_find(value, "${")) &&
-               is_capital(name) && !fc_span_starts(name, "HAVE_") && *name.start != '_') {
-        g_autofree char *guessed =
-            fc_span_starts(value, "\"") ? g_strdup("\"\"") : guess(name, false, guesses);
-        write_setting(out, name, guessed);
-    } else if (is_cmake ||
-               (is_directive && (fc_span_is(directive.name, "mesondefine") ||
-                                 (is_autoconf && fc_span_is(directive.name, "undef"))))) {
-        g_autofree char *guessed = guess(name, false, guesses);
-        write_setting(out, name, guessed);
-    } else if (is_directive && fc_directive_tests(&directive)) {
-        g_autoptr(GString) test = g_string_new(NULL);
-        substitute(test, line, NULL, guesses);
-        g_string_append_printf(out, "%s%s\n", test->str,
-                               test->len < fc_span_length(line) ? " + 0" : "");
-    } else {
-        bool defines = is_directive && fc_span_is(directive.name, "define");
-        substitute(out, line, defines ? &name : NULL, guesses);
-        g_string_append_c(out, '\n');
+    if (!fc_token_next(&rest, &token) || token.kind != FC_TOKEN_DIRECTIVE) {
+        substitute(out, line, NULL, guesses);
+    } else if (!decide(out, &token, is_autoconf, guesses)) {
+        FcSpan name =
+            fc_span_is(token.name, "define") ? fc_directive_subject(&token) : fc_span_of_string("");
+        substitute(out, line, &name, guesses);
     }
+    g_string_append_c(out, '\n');
 }
 
 GString *fc_configure_template(FcSpan template, GHashTable *guesses)
@@ -126,8 +137,7 @@ GString *fc_configure_names(GPtrArray *names, GHashTable *guesses)
         FcSpan name = fc_span_of_string(names->pdata[i]);
         if (i > 0 && g_str_equal(names->pdata[i - 1], name.start))
             continue;
-        g_autofree char *value = guess(name, false, guesses);
-        write_setting(out, name, value);
+        write_guess(out, name, guesses);
     }
     return out;
 }

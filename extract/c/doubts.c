@@ -206,9 +206,11 @@ const char *fc_doubts_about(const FcDoubts *doubts, const FcCompilation *compila
             return macro->code_rests_on;
         if (token.kind != FC_TOKEN_DIRECTIVE || !fc_directive_tests(&token))
             continue;
-        for (FcSpan word; fc_word_next(&token.body, &word);)
-            if ((macro = g_hash_table_lookup(doubts->macros, &word)) && macro->value_rests_on)
+        for (FcSpan word; fc_word_next(&token.body, &word);) {
+            macro = g_hash_table_lookup(doubts->macros, &word);
+            if (macro && macro->value_rests_on)
                 return macro->value_rests_on;
+        }
     }
     return NULL;
 }

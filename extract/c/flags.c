@@ -3,7 +3,7 @@
 #include "extract/source/file.h"
 
 static const char *const dirs_options[FC_N_DIRS] = {"-iquote", "-I", "-isystem", "-idirafter"};
-static const char *const libc_dirs[] = {"/usr/local/include", "/usr/include/" FC_MULTIARCH,
+static const char *const libc_dirs[] = {"/usr/local/include", ("/usr/include/" FC_MULTIARCH),
                                         "/usr/include"};
 
 FcFlags *fc_flags_new(void)
@@ -58,11 +58,11 @@ typedef struct {
     const char *const *next, *const *end;
 } Words;
 
-/* The value of `option`, joined to it or in the next word. */
-static const char *take_value(Words *words, const char *word, const char *option)
+/* The value of either option, joined to it or in the next word. `other` may be NULL. */
+static const char *take_value(Words *words, const char *word, const char *option, const char *other)
 {
     if (!g_str_has_prefix(word, option))
-        return NULL;
+        return other ? take_value(words, word, other, NULL) : NULL;
     word += strlen(option);
     if (word[0])
         return word + (word[0] == '=' && option[1] == '-');
@@ -83,29 +83,36 @@ static const char *place_of(const char *name, const char *folder)
     return g_intern_string(real ? real : plain);
 }
 
+static bool take_path(FcFlags *flags, Words *words, const char *word, const char *folder)
+{
+    for (FcDirs kind = 0; kind < FC_N_DIRS; kind++) {
+        const char *name = take_value(words, word, dirs_options[kind], NULL);
+        if (name) {
+            g_ptr_array_add(flags->dirs[kind], (void *)place_of(name, folder));
+            return true;
+        }
+    }
+    const char *forced = take_value(words, word, "-include", "-imacros");
+    const char *root = take_value(words, word, "--sysroot", "-isysroot");
+    if (forced)
+        add_interned(flags->forced,
+                     fc_is_file(place_of(forced, folder)) ? place_of(forced, folder) : forced, "");
+    if (root)
+        flags->sysroot = place_of(root, folder);
+    return forced || root;
+}
+
 static void add_word(FcFlags *flags, Words *words, const char *word, const char *folder)
 {
-    const char *value = NULL;
+    const char *macro = take_value(words, word, "-D", "-U");
 
-    for (FcDirs kind = 0; kind < FC_N_DIRS; kind++)
-        if ((value = take_value(words, word, dirs_options[kind]))) {
-            g_ptr_array_add(flags->dirs[kind], (void *)place_of(value, folder));
-            return;
-        }
-    if (g_str_equal(word, "-include-pch") || g_str_has_prefix(word, "-X"))
+    if (macro)
+        add_interned(flags->macros, word[1] == 'D' ? "-D" : "-U", macro);
+    else if (g_str_equal(word, "-include-pch") || g_str_has_prefix(word, "-X"))
         words->next += words->next < words->end; /* another program's word follows */
-    else if ((value = take_value(words, word, "-D")) || (value = take_value(words, word, "-U")))
-        add_interned(flags->macros, word[1] == 'D' ? "-D" : "-U", value);
-    else if ((value = take_value(words, word, "-include")) ||
-             (value = take_value(words, word, "-imacros")))
-        add_interned(flags->forced,
-                     fc_is_file(place_of(value, folder)) ? place_of(value, folder) : value, "");
-    else if ((value = take_value(words, word, "--sysroot")) ||
-             (value = take_value(words, word, "-isysroot")))
-        flags->sysroot = place_of(value, folder);
     else if (g_str_equal(word, "-nostdinc"))
         flags->skips_libc = true;
-    else if (is_language_flag(word))
+    else if (!take_path(flags, words, word, folder) && is_language_flag(word))
         add_interned(flags->language, word, "");
 }
 

@@ -117,10 +117,10 @@ void fc_function_rows(const FcRoster *roster, FcRowsSetup setup)
         FcFound found = g_array_index(roster->functions, FcFound, i);
         g_autoptr(FcRecord) record = function_row(found, setup.name);
         FcSpan name = fc_span_of_string(found.measured->name);
-        const char *guess = NULL;
+        bool may_doubt = text && !found.measured->problem.message;
+        const char *guess = may_doubt ? g_hash_table_lookup(rivals, &name) : NULL;
 
-        if (text && !found.measured->problem.message &&
-            !(guess = g_hash_table_lookup(rivals, &name)))
+        if (may_doubt && !guess)
             guess = fc_doubts_about(
                 setup.doubts, found.compilation,
                 fc_lines_between(&lines, found.measured->first_line, fc_found_last_line(found)));

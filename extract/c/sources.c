@@ -116,6 +116,16 @@ static FcDigest outline_key(const FcSource *source)
     return fc_digest_of((FcSpan){id, id + FC_BLOB_ID_SIZE});
 }
 
+/* Another thread may have outlined the same content meanwhile. */
+static const FcOutline *keep_outline(GHashTable *outlines, FcDigest key, FcOutline *outline)
+{
+    if (g_hash_table_contains(outlines, &key))
+        fc_outline_free(outline);
+    else
+        g_hash_table_insert(outlines, g_memdup2(&key, sizeof key), outline);
+    return g_hash_table_lookup(outlines, &key);
+}
+
 static void load(const FcSources *sources, FcSource *source)
 {
     FcDigest key = outline_key(source);
@@ -129,12 +139,7 @@ static void load(const FcSources *sources, FcSource *source)
         key = text ? key : fc_digest_with(key, "unread");
 
 #pragma omp critical(fc_outlines)
-        if ((source->outline = g_hash_table_lookup(sources->setup.outlines, &key))) {
-            fc_outline_free(outline);
-        } else {
-            g_hash_table_insert(sources->setup.outlines, g_memdup2(&key, sizeof key), outline);
-            source->outline = outline;
-        }
+        source->outline = keep_outline(sources->setup.outlines, key, outline);
     }
     source->digest = fc_digest_with(source->outline->digest, source->path);
 }

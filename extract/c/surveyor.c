@@ -87,7 +87,8 @@ static void recall(FcSurveyor *surveyor, FcCompilation *compilation)
     } else if (surveyor->cache) {
         g_autoptr(GString) text = fc_cache_get(surveyor->cache, cache_key(surveyor, compilation));
         g_autoptr(cJSON) json = text ? fc_json_parse(text->str, text->len, NULL) : NULL;
-        if ((compilation->survey = fc_survey_from_json(json)))
+        compilation->survey = fc_survey_from_json(json);
+        if (compilation->survey)
             remember(surveyor, compilation);
     }
 }
@@ -259,7 +260,9 @@ static bool parse(Round *round, const GPtrArray *due, GError **error)
     FcSurveyor *surveyor = round->surveyor;
     int n_threads = MIN(omp_get_max_threads(), (int)due->len);
 
-    if (!surveyor->scratch && !(surveyor->scratch = fc_scratch_new(error)))
+    if (!surveyor->scratch)
+        surveyor->scratch = fc_scratch_new(error);
+    if (!surveyor->scratch)
         return false;
     fc_parser_warm(surveyor->parser, n_threads);
     for (size_t i = 0; i < due->len; i++) {

@@ -67,9 +67,11 @@ static unsigned past_arguments(FcSpan text, unsigned offset)
     FcSpan rest = {text.start + MIN(offset, fc_span_length(text)), text.end};
     int depth = 0;
 
-    for (FcToken token; fc_token_next(&rest, &token) && (depth > 0 || *token.text.start == '(');)
-        if ((depth += (*token.text.start == '(') - (*token.text.start == ')')) == 0)
+    for (FcToken token; fc_token_next(&rest, &token) && (depth > 0 || *token.text.start == '(');) {
+        depth += (*token.text.start == '(') - (*token.text.start == ')');
+        if (depth == 0)
             return (unsigned)(rest.start - text.start);
+    }
     return offset;
 }
 

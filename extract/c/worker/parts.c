@@ -101,9 +101,11 @@ static bool stands_for_code(Reader *reader, CXCursor expansion)
 
     if (body.start >= body.end || fc_span_find(body, "attribute") || fc_span_find(body, "ragma"))
         return false;
-    for (FcToken token; fc_token_next(&body, &token);)
-        if (*token.text.start == ';' || (n_parentheses += *token.text.start == '(') > 1)
+    for (FcToken token; fc_token_next(&body, &token);) {
+        n_parentheses += *token.text.start == '(';
+        if (*token.text.start == ';' || n_parentheses > 1)
             return true;
+    }
     return false;
 }
 

@@ -155,7 +155,8 @@ static cJSON *survey_sharing(FcSharing *sharing, const cJSON *request, const GSt
     g_autoptr(GString) rest = g_string_new_len(text->str, (gssize)text->len);
     size_t length = (size_t)fc_json_number(plan, "length");
     for (size_t i = 0; i < length && i < rest->len; i++)
-        rest->str[i] = rest->str[i] == '\n' || rest->str[i] == '\r' ? rest->str[i] : ' ';
+        if (rest->str[i] != '\n' && rest->str[i] != '\r')
+            rest->str[i] = ' ';
     g_auto(GStrv) flags =
         flags_of(fc_json_member(plan, "later_flags"), fc_span_of(rest), opening->header);
     CXTranslationUnit translation =
