@@ -32,7 +32,7 @@ FcBuilder *fc_builder_new(const char *name);
 void fc_builder_free(FcBuilder *builder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcBuilder, fc_builder_free)
 
-/* Whether the name, in any letter case, is of a field; or of a field or a feature. */
+/* Whether the name, in any letter case, may be of a field; or is surely of a field or a feature. */
 bool fc_builder_knows_field(const char *name);
 bool fc_builder_knows(const char *name);
 

@@ -146,7 +146,7 @@ static bool make_columns(Reader *reader, GError **error)
         const Attribute *attribute = &g_array_index(reader->attributes, Attribute, i);
         const char *name = attribute->name;
         has_label |= g_ascii_strcasecmp(name, "label") == 0;
-        if (!fc_builder_knows(name) && attribute->is_text)
+        if (!fc_builder_knows(name) && !fc_builder_knows_field(name) && attribute->is_text)
             name = "";
         else if (i + 1 == reader->attributes->len && !has_label && attribute->is_binary &&
                  !fc_builder_knows(name))
@@ -157,6 +157,8 @@ static bool make_columns(Reader *reader, GError **error)
         FcDraftColumn *column = reader->columns->pdata[i];
         if (column && attribute->is_numeric)
             column->must_be_numeric = true;
+        if (column && attribute->is_text)
+            column->is_shared = false; /* it stays a field */
     }
     return true;
 }

@@ -99,6 +99,6 @@ bool fc_field_is_shared(const char *name)
 
 bool fc_kind_is_code(const char *kind)
 {
-    static const char *const kinds[] = {"function", "file", "ansible", "change", NULL};
+    static const char *const kinds[] = {"function", "file", "ansible", "change", "risk", NULL};
     return kind && g_strv_contains(kinds, kind);
 }

@@ -360,6 +360,19 @@ def test_rows_of_code_keep_their_fields_out_of_a_model(fixcast):
     assert json.loads(fixcast("train", "-", stdin=table).out)["features"] == ["lines"]
 
 
+def test_arff_keeps_the_fields_of_code_and_takes_no_string_for_a_feature(fixcast):
+    def arff(kind):
+        names = "kind string", "file string", "previous_file string", "release string"
+        names += "date string", "lines numeric", "label {0,1}"
+        rows = "a,?,1,7,5,1", "b,?,1,8,6,0", "c,a,2,7,5,1", "b,?,2,8,6,0"
+        header = "".join(f"@attribute {name}\n" for name in names)
+        return f"@relation r\n{header}@data\n" + "".join(f"{kind},{row}\n" for row in rows)
+
+    scores = fixcast("evaluate", "-", "--trees", 1, stdin=arff("file")).rows
+    assert [row["f1"] for row in scores if row["learner"] == "copy-last-label"] == [1]
+    assert json.loads(fixcast("train", "-", stdin=arff("run")).out)["features"] == ["lines"]
+
+
 def test_a_users_column_is_found_though_fixcast_has_its_name(fixcast, tmp_path):
     table = as_csv([["label", "delta", "Past Fixes"], *[[i % 2, i, i % 2] for i in range(12)]])
     model = json.loads(fixcast("train", "-", "--features", "delta,Past Fixes", stdin=table).out)
