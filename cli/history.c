@@ -57,6 +57,9 @@ bool fc_quarry_open(FcQuarry *quarry, const FcContext *context, const FcFixRule 
     FcOptions options = *context->options;
     FcSite *site = &quarry->site;
 
+    if (fc_is_file(quarry->folder))
+        return fc_fail(error, quarry->folder, 0,
+                       "this is a file\nName a clone's folder, or one inside it.");
     if (!fc_is_folder(quarry->folder))
         return fc_fail(error, quarry->folder, 0,
                        "there is no such folder\nName a clone's folder; fixcast fetches nothing.");

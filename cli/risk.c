@@ -106,7 +106,11 @@ static bool rank_by_model(const FcContext *context, const FcMine *mine, const GP
                           const FcModel *model, GError **error)
 {
     g_autoptr(FcTable) table = fc_table_from_records(mine->program, rows);
-    g_autoptr(GPtrArray) files = fc_rank_code(table, model, true, error);
+    g_autoptr(GPtrArray) columns = fc_bind_columns(
+        table, (const char *const *)model->features,
+        "Give a model that was trained on `mine` or `risk --past`, for files of this language.",
+        error);
+    g_autoptr(GPtrArray) files = columns ? fc_rank_code(table, model, true, error) : NULL;
 
     if (!files)
         return false;
@@ -138,6 +142,9 @@ static bool assess(const FcContext *context, const FcMine *mine, const FcModel *
         return fc_fail(error, NULL, 0,
                        "the last commit holds no C or Ansible file here\nCheck the folder, --kind "
                        "and --exclude, or name an earlier commit with --rev.");
+    if (choices->gives_past && count_today(rows) == rows->len)
+        return fc_fail(error, NULL, 0,
+                       "the history holds no whole earlier period\nGive a shorter --period.");
     if (choices->gives_past)
         write_all(context, rows, count_today(rows), rows->len);
     else if (!model)

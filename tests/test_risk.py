@@ -239,6 +239,19 @@ def test_past_periods_are_forecast_only_from_earlier_ones(fixcast, role):
     assert without_latest.items() < forecast(rows).items()
 
 
+def test_a_study_tells_history_from_code(fixcast, role):
+    past = fixcast("risk", role, "--past", "--period", "90d").out
+    rows = fixcast("study", "defects", "-", "--trees", 2, "--test-releases", 2, stdin=past).rows
+    assert {"code", "history"} <= {row["sets"] for row in rows if row["kind"] == "score"}
+
+
+def test_a_mistake_gets_its_remedy(fixcast, role):
+    assert "this is a file" in fixcast("risk", POOL, status=2).err
+    assert "shorter --period" in fixcast("risk", role, "--past", "--period", "9999d", status=2).err
+    of_runs = ROOT / "corpus/data/model.json"
+    assert "trained on `mine`" in fixcast("risk", role, "--model", of_runs, status=2).err
+
+
 CODE = [
     {"kind": "function", "id": "a.c:f", "file": "a.c", "function": "f", "features": {"lines": 5}},
     {"kind": "ansible", "id": "t.yml", "file": "t.yml", "features": {"lines_code": 30}},

@@ -8,11 +8,16 @@ static const char *const set_names[FC_N_SETS] = {"pdg",     "ico",     "delta",
 
 static const char *const learner_names[] = {"forest", "cart", "svm", "bayes", "logistic"};
 
-/* The counts of C code stand where Ansible has its ICO metrics. */
+/* The counts of C code stand where Ansible has its ICO metrics, and those of `risk` are history. */
 static FcSet set_of(const FcColumn *column)
 {
     const FcFeature *feature = fc_feature_named(column->name);
-    int set = feature ? fc_choice_named(feature->set, set_names, FC_N_SETS) : FC_SET_OTHER;
+
+    if (!feature)
+        return FC_SET_OTHER;
+    if (g_str_equal(feature->set, "activity") || g_str_equal(feature->set, "tally"))
+        return FC_SET_HISTORY;
+    int set = fc_choice_named(feature->set, set_names, FC_N_SETS);
     return set < 0 ? FC_SET_CODE : (FcSet)set;
 }
 
@@ -118,7 +123,8 @@ static size_t count_positive(const FcDataset *dataset, FcView view)
     return n;
 }
 
-size_t fc_spread_evenly(size_t index, size_t n_chosen, size_t n)
+/* Item `index` of `n_chosen` that are spread evenly over `n`, ending with the last. */
+static size_t spread_evenly(size_t index, size_t n_chosen, size_t n)
 {
     return n_chosen == 1 ? n - 1 : (2 * index * (n - 1) + n_chosen - 1) / (2 * (n_chosen - 1));
 }
@@ -147,7 +153,7 @@ static void choose_tests(FcDefectPlan *plan, FcProjectPlan *project, uint32_t pr
     for (size_t i = 0; i < project->n_tests; i++)
         g_array_append_val(
             plan->tests,
-            g_array_index(usable, FcSplit, fc_spread_evenly(i, project->n_tests, usable->len)));
+            g_array_index(usable, FcSplit, spread_evenly(i, project->n_tests, usable->len)));
 }
 
 static void list_projects(FcDefectPlan *plan)
@@ -236,10 +242,7 @@ bool fc_contender_applies(const FcContender *contender, FcView rows)
 
     for (size_t i = 0; lacking && i < contender->columns->len; i++) {
         const FcColumn *column = contender->columns->pdata[i];
-        size_t next = 0;
-        while (next < rows.n && isnan(column->numbers[rows.rows[next]]))
-            next++;
-        if (next < rows.n)
+        if (fc_has_values(column, rows))
             lacking &= ~(1U << set_of(column));
     }
     return !lacking;

@@ -58,6 +58,3 @@ int fc_plan_find(const FcDefectPlan *plan, unsigned sets, const FcLearner *learn
 
 /* Whether each of its sets has a value in these rows. Ansible's have none in a C project. */
 bool fc_contender_applies(const FcContender *contender, FcView rows);
-
-/* Item `index` of `n_chosen` that are spread evenly over `n`, ending with the last. */
-size_t fc_spread_evenly(size_t index, size_t n_chosen, size_t n);
