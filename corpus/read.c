@@ -185,15 +185,10 @@ FcTable *fc_table_reader_next(FcTableReader *reader, GError **error)
     return read_rows(reader, false, error);
 }
 
-FcTable *fc_table_reader_all(FcTableReader *reader, GError **error)
-{
-    return read_rows(reader, true, error);
-}
-
 FcTable *fc_table_parse(const char *name, const char *text, size_t length, GError **error)
 {
     g_autoptr(FcTableReader) reader = fc_table_reader_new(name, text, length, -1);
-    return fc_table_reader_all(reader, error);
+    return read_rows(reader, true, error);
 }
 
 FcTable *fc_table_read(const char *path, GError **error)
@@ -205,7 +200,7 @@ FcTable *fc_table_read(const char *path, GError **error)
         return NULL;
     }
     g_autoptr(FcTableReader) reader = fc_table_reader_new(path, NULL, 0, descriptor);
-    FcTable *table = fc_table_reader_all(reader, error);
+    FcTable *table = read_rows(reader, true, error);
     close(descriptor);
     return table;
 }

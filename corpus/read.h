@@ -15,6 +15,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcTableReader, fc_table_reader_free)
 /* The rows of the next megabyte or so, with the columns met so far. Neighbouring rows of one `bug`
  * stay together. NULL at the end, or with an error; a table with no rows is one. */
 FcTable *fc_table_reader_next(FcTableReader *reader, GError **error);
-
-/* All the rows, without ever holding all the text. */
-FcTable *fc_table_reader_all(FcTableReader *reader, GError **error);

@@ -33,11 +33,6 @@ typedef struct {
     bool lacks[FC_N_LACKS];
 } Description;
 
-const char *fc_label_source_name(FcLabelSource source)
-{
-    return source == FC_LABELS_LOGS ? "logs" : "published";
-}
-
 static bool option_holds(const FcLog *log, const char *option, const char *part)
 {
     g_autofree char *value = fc_settings_text(log->settings, option, "");
@@ -238,7 +233,8 @@ static void add_outcome(FcRecord *record, const Benchmark *benchmark, size_t row
     double label = fc_column_number(fc_table_field(benchmark->manifest, "label"), row);
     FcLimits limits = benchmark->options->limits;
 
-    fc_json_add_text(record->fields, "label_source", fc_label_source_name(benchmark->source));
+    fc_json_add_text(record->fields, "label_source",
+                     benchmark->source == FC_LABELS_LOGS ? "logs" : "published");
     if (benchmark->source == FC_LABELS_PUBLISHED) {
         fc_json_add_text(record->fields, "status",
                          fc_status_name(label == 1 ? FC_REPAIRED : FC_NOT_REPAIRED));

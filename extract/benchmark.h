@@ -6,8 +6,6 @@
 
 typedef enum { FC_LABELS_PUBLISHED, FC_LABELS_LOGS } FcLabelSource;
 
-const char *fc_label_source_name(FcLabelSource source);
-
 /* What a scenario may lack. A row's `lacks` holds their words. */
 typedef enum { FC_LACKS_SOURCES, FC_LACKS_LOG, FC_LACKS_PATH, FC_N_LACKS } FcLack;
 

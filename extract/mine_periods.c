@@ -6,6 +6,7 @@
 #include "extract/git/parallel.h"
 #include "extract/mine_activity.h"
 #include "extract/source/code_lines.h"
+#include "extract/source/digest.h"
 #include "extract/source/file.h"
 
 #include <math.h>
@@ -108,49 +109,22 @@ static bool is_in_word(char letter)
     return g_ascii_isalnum(letter) || letter == '_';
 }
 
-/* Words are told apart by their FNV-1a hashes, in a table that doubles. */
-typedef struct {
-    guint64 *slots;
-    size_t size, n;
-} Words;
-
-static void add_word(Words *words, guint64 hash)
-{
-    size_t slot = (hash >> 20) & (words->size - 1);
-
-    for (; words->slots[slot]; slot = (slot + 1) & (words->size - 1))
-        if (words->slots[slot] == hash)
-            return;
-    words->slots[slot] = hash;
-    if (2 * ++words->n < words->size)
-        return;
-
-    Words larger = {g_new0(guint64, 2 * words->size), 2 * words->size, 0};
-    for (size_t i = 0; i < words->size; i++)
-        if (words->slots[i])
-            add_word(&larger, words->slots[i]);
-    g_free(words->slots);
-    *words = larger;
-}
-
+/* Words are told apart by their digests. */
 static guint32 count_words(const char *path, FcSpan text)
 {
     FcCodeLines lines = fc_code_lines(path, text);
-    Words words = {g_new0(guint64, 1024), 1024, 0};
+    g_autoptr(GHashTable) words = g_hash_table_new(NULL, NULL);
 
     for (FcSpan line; fc_code_lines_next(&lines, &line);)
-        for (const char *next = line.start; next < line.end;) {
-            const char *start = next;
-            guint64 hash = 0xcbf29ce484222325;
-            while (next < line.end && is_in_word(*next))
-                hash = (hash ^ (guchar)*next++) * 0x100000001b3;
-            if (next > start)
-                add_word(&words, hash | 1);
-            else
-                next++;
+        for (FcSpan word = line; word.start < line.end; word.start = word.end) {
+            while (word.start < line.end && !is_in_word(*word.start))
+                word.start++;
+            for (word.end = word.start; word.end < line.end && is_in_word(*word.end);)
+                word.end++;
+            if (word.end > word.start)
+                g_hash_table_add(words, GSIZE_TO_POINTER(fc_digest_of(word).low));
         }
-    g_free(words.slots);
-    return (guint32)words.n;
+    return g_hash_table_size(words);
 }
 
 static bool read_run(git_repository *repository, size_t first, size_t end, void *data,

@@ -162,6 +162,16 @@ bool fc_has_values(const FcColumn *column, FcView view)
     return false;
 }
 
+bool fc_has_both_labels(const FcDataset *dataset, FcView view, FcLabelling labelling,
+                        uint32_t release)
+{
+    bool is_met[2] = {false};
+
+    for (size_t i = 0; i < view.n && !(is_met[0] && is_met[1]); i++)
+        is_met[fc_dataset_label_at(dataset, view.rows[i], labelling, release)] = true;
+    return is_met[0] && is_met[1];
+}
+
 static void drop_empty_columns(FcDataset *dataset)
 {
     for (guint i = 0; i < dataset->columns->len;) {
@@ -255,8 +265,8 @@ FcDataset *fc_dataset_new(const FcTable *table, const char *features, GError **e
     dataset->labels = fc_table_field(table, "label");
     if (!dataset->labels) {
         fc_fail(error, table->name, 0,
-                "the table has no `label` column\nMake one that has with `fixcast batch DIR` or "
-                "`fixcast mine REPO`.");
+                "the table has no `label` column\nGive the outcomes that name, as 1 and 0, or make "
+                "the table with `fixcast batch DIR` or `fixcast mine REPO`.");
         return NULL;
     }
     dataset->columns = choose_columns(table, features, error);

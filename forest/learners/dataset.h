@@ -68,6 +68,8 @@ static inline bool fc_dataset_label_at(const FcDataset *dataset, size_t row, FcL
 GPtrArray *fc_bind_columns(const FcTable *table, const char *const *names, const char *remedy,
                            GError **error);
 
+bool fc_has_both_labels(const FcDataset *dataset, FcView view, FcLabelling labelling,
+                        uint32_t release);
 bool fc_has_values(const FcColumn *column, FcView view);
 bool fc_any_is_known(const GPtrArray *columns, size_t row);
 

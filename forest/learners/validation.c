@@ -4,16 +4,6 @@
 #include "forest/learners/scores.h"
 #include "forest/learners/walk.h"
 
-static bool has_both_labels(const FcDataset *dataset, FcView view, FcLabelling labelling,
-                            uint32_t release)
-{
-    bool is_met[2] = {false};
-
-    for (size_t i = 0; i < view.n && !(is_met[0] && is_met[1]); i++)
-        is_met[fc_dataset_label_at(dataset, view.rows[i], labelling, release)] = true;
-    return is_met[0] && is_met[1];
-}
-
 static void add_split(FcValidation *validation, FcSplit split)
 {
     size_t i = validation->n_splits++;
@@ -32,8 +22,8 @@ static bool add_walk(FcValidation *validation, FcLabelling labelling, GError **e
         return false;
     for (size_t i = 0; i < walk.n; i++) {
         FcSplit split = walk.splits[i];
-        if (has_both_labels(dataset, split.held_out, labelling, FC_TODAY) &&
-            has_both_labels(dataset, split.training, labelling, split.release))
+        if (fc_has_both_labels(dataset, split.held_out, labelling, FC_TODAY) &&
+            fc_has_both_labels(dataset, split.training, labelling, split.release))
             walk.splits[n++] = split;
     }
     size_t n_taken = MIN(n, FC_MAX_VALIDATION_SPLITS);
@@ -58,7 +48,7 @@ static void add_folds(FcValidation *validation, uint64_t seed)
         size_t *rows = g_new(size_t, dataset->view.n);
         FcSplit split = fc_fold_split(dataset, &folds, fold, rows);
         g_ptr_array_add(validation->owned, rows);
-        if (has_both_labels(dataset, split.training, FC_LABELS_HINDSIGHT, FC_TODAY))
+        if (fc_has_both_labels(dataset, split.training, FC_LABELS_HINDSIGHT, FC_TODAY))
             add_split(validation, split);
     }
 }

@@ -146,17 +146,6 @@ typedef struct {
     GPtrArray **kept; /* the columns of each; NULL if there was nothing to learn from */
 } Selections;
 
-static bool has_both_labels(const Fit *fit)
-{
-    FcView view = fit->split.training;
-    size_t n = 0;
-
-    for (size_t i = 0; i < view.n; i++)
-        n += fc_dataset_label_at(&fit->dataset, view.rows[i], fit->recipe.labelling,
-                                 fit->split.release);
-    return n > 0 && n < view.n;
-}
-
 static bool select_at(const void *data, size_t index, GError **error)
 {
     const Selections *selections = data;
@@ -164,7 +153,8 @@ static bool select_at(const void *data, size_t index, GError **error)
                      g_array_index(selections->tests, size_t, index));
 
     fit.recipe.selects = true;
-    return !has_both_labels(&fit) ||
+    return !fc_has_both_labels(&fit.dataset, fit.split.training, fit.recipe.labelling,
+                               fit.split.release) ||
            fc_pipeline_settle(&fit.dataset, fit.split, &fit.recipe, &selections->kept[index],
                               (FcProgress){0}, error);
 }
