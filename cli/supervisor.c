@@ -54,6 +54,12 @@ FcSupervisor *fc_supervisor_start(char **command, const sigset_t *mask, GError *
     g_autofree char *program = g_find_program_in_path(command[0]);
     g_autoptr(FcSupervisor) supervisor = g_new0(FcSupervisor, 1);
 
+    if (!program && fc_is_file(command[0])) {
+        fc_fail(error, command[0], 0,
+                "is not executable, or not on PATH\nRun `chmod +x` on it, and give it with its "
+                "folder, as in ./run.sh.");
+        return NULL;
+    }
     if (!program) {
         fc_fail(error, command[0], 0,
                 "there is no such program\nGive the command that starts GenProg, as in "

@@ -180,18 +180,27 @@ static void report_command(Watch *watch)
     g_autofree char *ending = g_strdup_printf("ended with status %d%s%s", status,
                                               words ? " after: " : "", words ? words : "");
     g_autoptr(GError) failure = NULL;
+    FcTimeLimit limit = watch->adviser->forecaster.limit;
+    bool has_live = count(watch, "status", "incomplete") > 0;
+    bool is_settled = count(watch, "status", "repaired") > 0 ||
+                      (!has_live && count(watch, "status", "not-repaired") > 0);
 
     fc_screen_keep(watch->screen);
     if (watch->has_stopped)
-        fc_console_note(watch->context->console, "stopped the search, since it is hopeless");
+        fc_console_note(watch->context->console, "stopped the search, since %s",
+                        limit.elapsed >= limit.budget ? "its budget is spent" : "it is hopeless");
     else if (watch->forecasts->len == 0)
         fc_fail(&failure, watch->command[0], 0,
                 "%s, and left no log in %s\nIf GenProg runs elsewhere, give that folder before "
                 "the `--`.",
                 ending, watch->path);
-    else if (status != 0 &&
-             count(watch, "status", "repaired") + count(watch, "status", "not-repaired") == 0)
+    else if (status != 0 && !is_settled)
         fc_fail(&failure, watch->command[0], 0, "%s\nThe search did not run to its end.", ending);
+    else if (has_live && !is_settled && !watch->interruption)
+        fc_console_note(watch->context->console,
+                        "%s: has ended, but the search has not\nIt was killed, or it runs on in "
+                        "the background.",
+                        watch->command[0]);
     if (failure && !watch->interruption)
         report_failure(watch, failure);
 }

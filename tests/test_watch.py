@@ -181,12 +181,26 @@ def test_other_runs_logs_do_not_stop_the_command(watch, tmp_path):
     assert b"ended with status 7, and left no log" in process.stderr.read()
 
 
-def test_a_spent_budget_stops_a_silent_search(fixcast, tmp_path):
-    (tmp_path / "log").write_text(PROMISING)
+def test_a_seed_cut_off_after_another_has_ended(fixcast, tmp_path):
+    write_run(tmp_path / "logs", no_repair(), PROMISING)
+
+    def ending(status):
+        return ("watch", "--", "sh", "-c", f"cp logs/* .; exit {status}")
+
+    assert "did not run to its end" in fixcast(*ending(9), cwd=tmp_path, status=3).err
+    assert "but the search has not" in fixcast(*ending(0), cwd=tmp_path).err
+    assert "chmod" in fixcast("watch", "--", "logs/repair.debug.1", cwd=tmp_path, status=2).err
+
+
+@pytest.mark.parametrize("log", [PROMISING, make_log(FLAT[:2])], ids=["running", "starting"])
+def test_a_spent_budget_stops_a_silent_search(fixcast, tmp_path, log):
+    (tmp_path / "log").write_text(log)
     command = ("sh", "-c", "mkdir run; cp log run/repair.debug.1; exec sleep 20")
     rows = fixcast("watch", "run", "--stop", "--budget", "1s", "--", *command, cwd=tmp_path).rows
     assert rows[-1]["verdict"] == "hand-over"
     assert rows[-1]["seconds_left"] <= 1
+    late = ("--budget", "1s", "--elapsed", "2s", "--format", "table")
+    assert "developer. The budget is spent." in fixcast("predict", tmp_path / "run", *late).out
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])

@@ -154,7 +154,10 @@ static void show_forecast(GString *out, const cJSON *fields, bool shows_all, int
         g_string_append_printf(heading, " (the bug, over %g seeds)",
                                fc_json_number(fields, "seeds"));
     append_heading(out, fields, heading->str);
-    if (!isnan(fc_json_number(fields, "probability")))
+    bool is_spent = fc_json_number(fields, "seconds_left") == 0;
+    if (is_spent)
+        g_string_append(text, " The budget is spent.");
+    else if (!isnan(fc_json_number(fields, "probability")))
         append_chance(text, fields);
     else if (cJSON_IsTrue(fc_json_member(fields, "early_repair")))
         g_string_append(text, " It came inside the initial population, before any forecast.");
@@ -164,7 +167,8 @@ static void show_forecast(GString *out, const cJSON *fields, bool shows_all, int
                                "model learned from: %s.",
                                fc_json_text(fields, "unfamiliar"));
     fc_text_append_wrapped(out, text->str, 2, width);
-    append_reasons(out, fc_json_member(fields, "reasons"), shows_all);
+    if (!is_spent)
+        append_reasons(out, fc_json_member(fields, "reasons"), shows_all);
     fc_show_head_start(out, fc_json_member(fields, "head_start"), width);
 }
 

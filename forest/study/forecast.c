@@ -192,9 +192,9 @@ static void predict_all(Forecasts *forecasts)
     for (size_t row = 0; row < n; row++) {
         double *probability = &forecasts->probabilities[row];
         bool is_spent = has_budget && horizon_of(forecasts, row).seconds == 0;
-        *probability = !columns_for(forecasts, row) ? NAN
-                       : is_spent                   ? 0
-                                                    : fc_number_round(*probability);
+        *probability = is_spent                      ? 0
+                       : columns_for(forecasts, row) ? fc_number_round(*probability)
+                                                     : NAN;
     }
 }
 
@@ -219,7 +219,8 @@ static const char *verdict_of(const Forecasts *forecasts, size_t row)
 {
     if (status_of(forecasts, row) != FC_INCOMPLETE)
         return fc_status_name(status_of(forecasts, row));
-    if (is_too_early(forecasts, row) && has_population(forecasts, row))
+    if (isnan(forecasts->probabilities[row]) && is_too_early(forecasts, row) &&
+        has_population(forecasts, row))
         return "wait";
     return advise(forecasts, row, forecasts->probabilities[row]);
 }

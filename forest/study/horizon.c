@@ -38,12 +38,12 @@ FcHorizon fc_horizon_at(const FcPace *pace, size_t row, FcTimeLimit limit)
         .seconds = limit.budget < elapsed ? 0 : limit.budget - elapsed,
     };
     /* Those of the unfinished generation count too, since the forecast has not seen them. */
-    double affordable =
-        horizon.seconds == 0 ? 0 : logged - tried + horizon.seconds * logged / elapsed;
+    double variants = logged - tried + horizon.seconds * logged / elapsed;
+    double affordable = horizon.seconds == 0 ? 0 : variants / per_generation;
 
-    horizon.is_cut_short = affordable / per_generation < fmin(horizon.generations, INFINITY);
+    horizon.is_cut_short = affordable < fmin(horizon.generations, INFINITY);
     if (horizon.is_cut_short)
-        horizon.generations = four_digits(affordable / per_generation);
+        horizon.generations = four_digits(affordable);
     horizon.variants = round(horizon.generations * per_generation);
     horizon.seconds = ceil(horizon.seconds);
     return horizon;
