@@ -216,6 +216,7 @@ static bool open_site(const FcContext *context, char **names, FcSite *site, GErr
         g_strv_builder_add(builder, path);
     }
     g_auto(GStrv) paths = g_strv_builder_end(builder);
+    site->start = start;
     return repository &&
            fc_site_open(site, context,
                         git_repository_is_bare(repository) ? start
@@ -246,6 +247,10 @@ static bool run(const FcContext *context, GError **error)
                          fc_console_progress(context->console), error))
         return false;
     write_changes(context, changes);
+    if (changes->len > 0 && fc_project_tally(site.project)->is_guessed)
+        fc_console_note(
+            context->console,
+            "C was counted with guessed settings, since no compile_commands.json was found");
     apply_gate(context, changes, unseen);
     return true;
 }

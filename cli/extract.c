@@ -81,8 +81,9 @@ static void write_row(void *data, const FcRecord *record)
     const FcContext *context = data;
     FcSink sink = fc_output_sink(context->output);
 
-    context->console->hides_diagnostics = fc_json_text(record->fields, "function") &&
-                                          !isnan(g_array_index(record->features, FcValue, 0).value);
+    context->console->hides_diagnostics =
+        !g_str_equal(fc_json_text(record->fields, "kind"), "ansible") &&
+        !isnan(g_array_index(record->features, FcValue, 0).value);
     sink.record(sink.data, record);
     context->console->hides_diagnostics = false;
 }
@@ -98,7 +99,7 @@ static bool extract_project(const FcContext *context, char **paths, GError **err
     const FcOptions *options = context->options;
     const char *revision = options->project.revision;
     g_autofree char *base = common_folder(paths);
-    g_auto(FcSite) site = {0};
+    g_auto(FcSite) site = {.notes_guesses = true};
     size_t n_before = context->output->n_records + context->output->n_failures;
 
     for (char **path = paths; *path && !revision; path++)

@@ -56,6 +56,7 @@ void fc_site_clear(FcSite *site)
     git_repository_free(site->repository);
     g_free(site->home);
     g_free(site->base);
+    g_free(site->inner_start);
     g_free(site->ansible_top);
     g_strfreev(site->scope);
 }
@@ -102,7 +103,9 @@ bool fc_site_open(FcSite *site, const FcContext *context, const char *base, char
     site->scope = g_strv_builder_end(scope);
     settings.scope = paths[0] ? (const char *const *)site->scope : NULL;
     settings.shard = context->options->shard;
-    settings.notes_guesses = true;
+    settings.notes_guesses = site->notes_guesses;
+    g_autofree char *start = site->start ? real_path(site->start) : NULL;
+    settings.start = site->inner_start = start ? folder_in(home, start) : NULL;
     site->project = open_with(context, &settings, site->home);
     return true;
 }

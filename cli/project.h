@@ -9,9 +9,13 @@ FcTree *fc_open_checkout(const FcContext *context, const char *folder, GError **
 
 /* The project that some paths lie in. */
 typedef struct {
+    /* The caller may set these first. */
+    const char *start; /* a folder; see FcProjectSettings */
+    bool notes_guesses;
+
     git_repository *repository; /* NULL if they lie in none */
     FcProject *project;
-    char *home, *base, *ansible_top; /* as in FcProjectSettings */
+    char *home, *base, *ansible_top, *inner_start; /* as in FcProjectSettings */
     GStrv scope;
 } FcSite;
 

@@ -2,6 +2,7 @@
 
 #include "extract/ansible/rows.h"
 #include "extract/c/comparison.h"
+#include "extract/c/guess.h"
 #include "extract/git/trees.h"
 #include "extract/scope.h"
 #include "extract/source/file.h"
@@ -76,6 +77,7 @@ bool fc_project_covers(const FcProject *project, const char *path)
 static bool find_database(FcProject *project, GError **error)
 {
     const FcProjectSettings *settings = &project->settings;
+    const char *start = settings->start ? settings->start : settings->base;
     GError *cause = NULL;
 
     if (project->has_looked || !wants(project, FC_KIND_C))
@@ -89,11 +91,10 @@ static bool find_database(FcProject *project, GError **error)
                     "this compiles no file of the project\nIf the project has moved, have the "
                     "build write it again.");
     } else if (project->home) {
-        g_autofree char *folder =
-            g_canonicalize_filename(settings->base ? settings->base : "", project->home);
+        g_autofree char *folder = g_canonicalize_filename(start ? start : "", project->home);
         project->database = fc_database_find(folder, settings->cflags, &cause);
     }
-    project->tally.has_database = project->database;
+    project->tally.database = project->database ? project->database->path : NULL;
     if (cause)
         g_propagate_error(error, cause);
     return !cause;
@@ -221,9 +222,7 @@ static bool c_rows(FcProject *project, const FcTree *tree, FcSink sink, FcProgre
         return false;
 
     g_autoptr(GHashTable) all = fc_rosters_of(chosen);
-    g_autoptr(FcDoubts) doubts = project->settings.notes_guesses && !project->settings.is_by_file
-                                     ? fc_doubts_new(checkout)
-                                     : NULL;
+    g_autoptr(FcDoubts) doubts = project->settings.notes_guesses ? fc_doubts_new(checkout) : NULL;
     give_c_rows(project, all, NULL, doubts, sink);
     for (size_t i = 0; i < checkout->left_out->len; i++) {
         const FcSource *source = checkout->left_out->pdata[i];
@@ -314,9 +313,12 @@ static bool compare_c(FcProject *project, const FcSide sides[2], FcProgress prog
 {
     g_autoptr(FcCheckout) before = open_checkout(project, sides[0].tree);
     g_autoptr(FcCheckout) after = open_checkout(project, sides[1].tree);
-    g_auto(FcComparison) comparison = {
-        .checkouts = {before, after}, .skips = is_outside_scope, .data = project};
+    g_auto(FcComparison) comparison = {.checkouts = {before, after},
+                                       .is_by_file = project->settings.is_by_file,
+                                       .skips = is_outside_scope,
+                                       .data = project};
 
+    project->tally.is_guessed = !project->database && fc_guess_has_build(after);
     if (!fc_compare(&comparison, project->surveyor, progress, error))
         return false;
     for (int side = 0; side < 2; side++) {

@@ -19,6 +19,7 @@ typedef struct {
      * paths in it, and NULL stands for its top. */
     const char *base;         /* the folder that rows name their files from, such as "src/" */
     const char *ansible_top;  /* the folder of the Ansible project; it holds `base` */
+    const char *start;        /* where a database is sought from, if not from `base` */
     const char *const *scope; /* the files and folders that give rows */
     FcShard shard;
     bool notes_guesses; /* in the rows of the functions that rest on one */

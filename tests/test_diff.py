@@ -159,3 +159,10 @@ def test_diff_is_the_difference_of_two_extractions(fixcast, diff, tmp_path):
         }
         before, n_changes = after, n_changes + len(rows)
     assert n_changes > 5
+
+
+def test_a_subprojects_database_is_found_from_its_folder(fixcast, tmp_path):
+    source = "void f(int x) {{\n#ifdef ON\n{}\n#endif\n}}\n"
+    commit(tmp_path, {"part/a.c": source.format("")})
+    write(write_database(tmp_path / "part", {"a.c": "-DON"}), {"a.c": source.format("x++;")})
+    assert fixcast("diff", cwd=tmp_path / "part").row["features"]["S8"] == 1

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { N_SHOWN = 3, CELL_WIDTH = 13, BAR_WIDTH = 16 };
+enum { N_SHOWN = 3, CELL_WIDTH = 13, BAR_WIDTH = 16, MAX_NAME_WIDTH = 28 };
 
 #define GREEN "\033[32m"
 #define RED "\033[31m"
@@ -142,7 +142,7 @@ void fc_show_changes(GString *out, const GPtrArray *changes, bool has_colour)
 
     for (size_t i = 0; i < changes->len; i++) {
         g_autofree char *label = label_of(changes->pdata[i]);
-        page.name_width = MAX(page.name_width, (int)g_utf8_strlen(label, -1));
+        page.name_width = MAX(page.name_width, MIN((int)g_utf8_strlen(label, -1), MAX_NAME_WIDTH));
         page.largest =
             fmax(page.largest,
                  fabs(growth_of(changes->pdata[i], shown_for(changes->pdata[i])[N_SHOWN - 1])));

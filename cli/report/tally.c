@@ -20,7 +20,7 @@ static const char *costliest_header(const FcTally *tally)
             costliest = name;
             most = GPOINTER_TO_SIZE(cost);
         }
-    return tally->has_database || 2 * most >= tally->n_uncounted ? costliest : NULL;
+    return tally->database || 2 * most >= tally->n_uncounted ? costliest : NULL;
 }
 
 static void append_step(GString *text, const FcTally *tally)
@@ -30,7 +30,7 @@ static void append_step(GString *text, const FcTally *tally)
     if (header)
         g_string_append_printf(
             text, ". Install or generate %s, or name its folder with --cflags -IFOLDER", header);
-    else if (!tally->has_database && tally->n_uncounted + tally->n_doubtful > 0)
+    else if (!tally->database && tally->n_uncounted + tally->n_doubtful > 0)
         g_string_append(text, ". For exact counts, make compile_commands.json with `bear -- make` "
                               "or `cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON`");
     else if (tally->n_uncounted > 0)
@@ -52,12 +52,15 @@ char *fc_tally_summary(const FcTally *tally)
     if (tally->n_failed_files > 0)
         g_string_append_printf(text, "; %zu file%s failed", tally->n_failed_files,
                                plural(tally->n_failed_files));
+    if (tally->n_flawed_files > 0)
+        g_string_append_printf(text, "; %zu file%s with an error between functions (see --by file)",
+                               tally->n_flawed_files, plural(tally->n_flawed_files));
     if (tally->n_skipped_lines > 0)
         g_string_append_printf(text, "; %zu line%s skipped by #if", tally->n_skipped_lines,
                                plural(tally->n_skipped_lines));
     if (tally->n_left_out_files > 0)
-        g_string_append_printf(text, "; %zu file%s left out, not in compile_commands.json",
-                               tally->n_left_out_files, plural(tally->n_left_out_files));
+        g_string_append_printf(text, "; %zu file%s left out, not in %s", tally->n_left_out_files,
+                               plural(tally->n_left_out_files), tally->database);
     append_step(text, tally);
     return g_string_free(text, false);
 }

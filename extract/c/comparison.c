@@ -87,9 +87,9 @@ static void find_differing(FcComparison *comparison, int side)
         const FcSource *twin = twin_of(comparison, side, roster->source);
         bool has_failed =
             roster->compilation->error && roster->compilation->source == roster->source;
-        if (has_failed ||
-            !fc_rosters_agree(
-                roster, twin ? g_hash_table_lookup(comparison->rosters[!side], twin->entry) : NULL))
+        const FcRoster *other =
+            twin ? g_hash_table_lookup(comparison->rosters[!side], twin->entry) : NULL;
+        if (has_failed || !fc_rosters_agree(roster, other) || (comparison->is_by_file && !other))
             g_hash_table_add(comparison->differing, roster->source->entry->path);
     }
 }

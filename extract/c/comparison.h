@@ -6,6 +6,7 @@
 
 typedef struct {
     FcCheckout *checkouts[2];
+    bool is_by_file; /* so a header with no function differs if only one side includes it */
     bool (*skips)(const FcCompilation *compilation, const void *data);
     const void *data;
 

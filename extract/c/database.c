@@ -4,6 +4,8 @@
 #include "corpus/json.h"
 #include "extract/source/file.h"
 
+#include <glib/gstdio.h>
+
 #define NAME "compile_commands.json"
 #define REMEDY "\nHave the build write it again."
 
@@ -119,7 +121,10 @@ static void list_places(GPtrArray *places, const char *folder, int depth, bool t
 {
     g_auto(FcListing) listing = {0};
 
-    g_ptr_array_add(places, fc_path_in(folder, NAME));
+    g_autofree char *path = fc_path_in(folder, NAME);
+
+    if (fc_is_file(path))
+        g_ptr_array_add(places, g_steal_pointer(&path));
     if (depth == 2 || !fc_list_folder(folder, &listing, NULL))
         return;
     for (size_t i = 0; i < listing.folders->len; i++) {
@@ -132,6 +137,19 @@ static void list_places(GPtrArray *places, const char *folder, int depth, bool t
     }
 }
 
+/* The shallowest first, and then the one that compiles most. */
+static int compare_places(const void *first, const void *second)
+{
+    const char *paths[] = {*(char *const *)first, *(char *const *)second};
+    int deeper = fc_span_count(fc_span_of_string(paths[0]), '/') -
+                 fc_span_count(fc_span_of_string(paths[1]), '/');
+    GStatBuf a = {0}, b = {0};
+
+    g_stat(paths[0], &a);
+    g_stat(paths[1], &b);
+    return deeper ? deeper : (a.st_size < b.st_size) - (a.st_size > b.st_size);
+}
+
 FcDatabase *fc_database_find(const char *folder, const GPtrArray *more, GError **error)
 {
     g_autofree char *place = g_strdup(folder);
@@ -142,9 +160,8 @@ FcDatabase *fc_database_find(const char *folder, const GPtrArray *more, GError *
         bool is_own = g_str_equal(place, folder), is_top = g_file_test(git, G_FILE_TEST_EXISTS);
 
         list_places(paths, place, 0, is_own || is_top);
+        g_ptr_array_sort(paths, compare_places);
         for (size_t i = 0; i < paths->len; i++) {
-            if (!fc_is_file(paths->pdata[i]))
-                continue;
             g_autoptr(FcDatabase) database =
                 fc_database_read(paths->pdata[i], more, is_own || is_top ? error : NULL);
             if (database ? fc_database_covers(database, folder) : is_own || is_top)

@@ -38,9 +38,10 @@ static void *compile_allowlist(G_GNUC_UNUSED void *data)
 {
     return g_regex_new(
         "^(-O([0-3sgz]|fast)?|-ansi|-pthread|-trigraphs|-undef|-m(32|64)"
-        "|-std=((c|gnu)(89|90|99|9x|11|1x|17|18|2x|23)|iso9899:(1990|199409|1999|2011|2017|2018))"
+        "|--?std=((c|gnu)(89|90|99|9x|11|1x|17|18|2x|23)|iso9899:(1990|199409|1999|2011|2017|2018))"
         "|-m(no-)?(mmx|sse[23]?|ssse3|sse4(\\.[12])?|avx2?|avx512(f|bw|cd|dq|vl|vbmi2?)|aes|pclmul"
-        "|sha|fma|f16c|bmi2?|popcnt|lzcnt)|-march=(native|x86-64(-v[234])?)"
+        "|sha|fma|f16c|bmi2?|popcnt|lzcnt)|-march=(native|x86-64(-v[234])?|core2|nehalem|haswell|"
+        "skylake|znver[1-4])"
         "|--target=(x86_64|i[3-6]86|aarch64|arm\\w*|thumb\\w*|riscv(32|64)|wasm32)(-[\\w.]+)*"
         "|-f(no-)?((un)?signed-char|short-(enums|wchar)|ms-extensions|gnu89-inline|asm|blocks"
         "|fast-math|pic|PIC|pie|PIE|exceptions)|-ffreestanding|-fopenmp)$",

@@ -43,6 +43,22 @@ static GString *text_of(const FcRoster *roster)
     return fc_source_read(roster->compilation->checkout->sources, roster->source, NULL);
 }
 
+static int count_lines(const GString *text)
+{
+    return fc_span_count(fc_span_of(text), '\n') +
+           (text->len > 0 && text->str[text->len - 1] != '\n');
+}
+
+/* All of a header whose functions this configuration never includes. */
+static int skipped_lines_of(const FcRoster *roster)
+{
+    g_autoptr(GString) text = roster->part ? NULL : text_of(roster);
+
+    if (roster->part)
+        return fc_part_skipped_lines(roster->part, 1, G_MAXINT);
+    return text && fc_has_bodies(fc_span_of(text)) ? count_lines(text) : 0;
+}
+
 /* Counts the file. Returns false, after reporting it, if its parse failed. */
 static bool tally_file(const FcRoster *roster, FcRowsSetup setup)
 {
@@ -54,8 +70,8 @@ static bool tally_file(const FcRoster *roster, FcRowsSetup setup)
         return false;
     }
     setup.tally->n_files += roster->part != NULL;
-    if (roster->part)
-        setup.tally->n_skipped_lines += (size_t)fc_part_skipped_lines(roster->part, 1, G_MAXINT);
+    setup.tally->n_flawed_files += roster->part && roster->part->problem.message;
+    setup.tally->n_skipped_lines += (size_t)skipped_lines_of(roster);
     for (size_t i = 0; i < roster->functions->len; i++)
         tally_function(setup.tally, g_array_index(roster->functions, FcFound, i));
     return true;
@@ -104,29 +120,43 @@ static void note_guess(FcRecord *record, const char *name, FcFound found, const 
                     found.measured->name, guess);
 }
 
+/* For each function, the setting that its counts rest on, or NULL. */
+static const char **find_guesses(const FcRoster *roster, FcRowsSetup setup)
+{
+    const char **guesses = g_new0(const char *, roster->functions->len + 1);
+    g_autoptr(GString) text = setup.doubts && roster->functions->len > 0 ? text_of(roster) : NULL;
+    if (!text)
+        return guesses;
+
+    g_autoptr(GHashTable) rivals = fc_doubts_of_rivals(setup.doubts, roster, fc_span_of(text));
+    FcLines lines = {fc_span_of(text), 0};
+    for (size_t i = 0; i < roster->functions->len; i++) {
+        FcFound found = g_array_index(roster->functions, FcFound, i);
+        FcSpan name = fc_span_of_string(found.measured->name);
+        FcSpan definition =
+            fc_lines_between(&lines, found.measured->first_line, fc_found_last_line(found));
+
+        if (found.measured->problem.message)
+            continue;
+        guesses[i] = g_hash_table_contains(rivals, &name)
+                         ? g_hash_table_lookup(rivals, &name)
+                         : fc_doubts_about(setup.doubts, found.compilation, definition);
+        setup.tally->n_doubtful += guesses[i] != NULL;
+    }
+    return guesses;
+}
+
 void fc_function_rows(const FcRoster *roster, FcRowsSetup setup)
 {
-    if (!tally_file(roster, setup) || roster->functions->len == 0)
+    if (!tally_file(roster, setup))
         return;
-    g_autoptr(GString) text = setup.doubts ? text_of(roster) : NULL;
-    FcLines lines = {text ? fc_span_of(text) : (FcSpan){0}, 0};
-    g_autoptr(GHashTable) rivals =
-        text ? fc_doubts_of_rivals(setup.doubts, roster, lines.rest) : NULL;
+    g_autofree const char **guesses = find_guesses(roster, setup);
 
     for (size_t i = 0; i < roster->functions->len; i++) {
         FcFound found = g_array_index(roster->functions, FcFound, i);
         g_autoptr(FcRecord) record = function_row(found, setup.name);
-        FcSpan name = fc_span_of_string(found.measured->name);
-        bool may_doubt = text && !found.measured->problem.message;
-        const char *guess = may_doubt ? g_hash_table_lookup(rivals, &name) : NULL;
-
-        if (may_doubt && !guess)
-            guess = fc_doubts_about(
-                setup.doubts, found.compilation,
-                fc_lines_between(&lines, found.measured->first_line, fc_found_last_line(found)));
-        if (guess)
-            note_guess(record, setup.name, found, guess);
-        setup.tally->n_doubtful += guess != NULL;
+        if (guesses[i])
+            note_guess(record, setup.name, found, guesses[i]);
         setup.sink.record(setup.sink.data, record);
     }
 }
@@ -154,30 +184,28 @@ void fc_file_row(const FcRoster *roster, FcRowsSetup setup)
 {
     g_autoptr(FcRecord) record = fc_record_new("file");
     g_autoptr(GString) text = text_of(roster);
-    double sums[FC_N_FILE_MEASURES] = {0}, n_lines = NAN, n_skipped = 0;
-    const FcPart *part = roster->part;
-    bool is_known = tally_file(roster, setup);
+    g_autofree const char **guesses = find_guesses(roster, setup);
+    double sums[FC_N_FILE_MEASURES] = {0};
+    bool is_parsed = tally_file(roster, setup);
 
-    if (text)
-        n_lines = fc_span_count(fc_span_of(text), '\n') +
-                  (text->len > 0 && text->str[text->len - 1] != '\n');
     sum_functions(roster, setup.name, sums, record);
-    if (!is_known) {
+    if (!is_parsed)
         fc_diagnose_error(record->diagnostics, setup.name, roster->compilation->error);
-    } else if (part) {
-        n_skipped = fc_part_skipped_lines(part, 1, G_MAXINT);
-        if (part->problem.message && record->diagnostics->len == 0)
-            explain(record, setup.name, "the file is", part->problem, roster->compilation);
-    } else if (text && fc_has_bodies(fc_span_of(text))) {
-        n_skipped = n_lines; /* this configuration includes none of its functions */
-    }
+    else if (roster->part && roster->part->problem.message && record->diagnostics->len == 0)
+        explain(record, setup.name, "the file is", roster->part->problem, roster->compilation);
+    for (int i = 0; i < FC_N_FILE_MEASURES && record->diagnostics->len > 0; i++)
+        sums[i] = NAN;
+    sums[FC_LINES] = text ? (double)count_lines(text) : NAN;
+    for (size_t i = 0; i < roster->functions->len && record->diagnostics->len == 0; i++)
+        if (guesses[i])
+            note_guess(record, setup.name, g_array_index(roster->functions, FcFound, i),
+                       guesses[i]);
+
     fc_json_add_text(record->fields, "id", setup.name);
     fc_json_add_text(record->fields, "file", setup.name);
-    fc_json_add_number(record->fields, "skipped_lines", is_known ? n_skipped : NAN);
+    fc_json_add_number(record->fields, "skipped_lines",
+                       is_parsed ? (double)skipped_lines_of(roster) : NAN);
     for (int i = 0; i < FC_N_FILE_MEASURES; i++)
-        fc_record_add_feature(record, fc_measure_name(i),
-                              i == FC_LINES                  ? n_lines
-                              : record->diagnostics->len > 0 ? NAN
-                                                             : sums[i]);
+        fc_record_add_feature(record, fc_measure_name(i), sums[i]);
     setup.sink.record(setup.sink.data, record);
 }

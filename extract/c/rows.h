@@ -7,10 +7,11 @@
 
 /* What was counted, and what was not. */
 typedef struct {
-    size_t n_files, n_failed_files, n_left_out_files;
+    size_t n_files, n_failed_files, n_flawed_files, n_left_out_files;
     size_t n_counted, n_uncounted, n_doubtful; /* functions; the doubtful are among the counted */
     size_t n_skipped_lines;
-    bool has_database;
+    const char *database;          /* its path, or NULL */
+    bool is_guessed;               /* in a comparison: the project has a build, and no database */
     GHashTable *by_missing_header; /* its interned name -> the functions that it may have cost */
 } FcTally;
 
