@@ -109,7 +109,9 @@ int hurt(void) {{ {body} }}
     assert {hurt["features"][name] for name in [*COUNTS, "statements", "complexity"]} == {None}
     assert "'absent.h' was not found" in messages(hurt)
     assert whole["features"]["S5"] == 2
-    assert "1 not counted. Install or generate absent.h" in result.err.splitlines()[-1]
+    summary = result.err.splitlines()[-1]
+    assert "; 1 not counted;" in summary
+    assert ". Install or generate absent.h" in summary
     assert fixcast("extract", tmp_path, "--by", "file").row["features"]["S1"] is None
 
 
