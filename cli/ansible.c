@@ -37,8 +37,7 @@ static char *find_top(char **arguments, GPtrArray *paths, GError **error)
         g_ptr_array_add(paths, path);
         g_autofree char *name = g_path_get_basename(path);
         g_autofree char *roles = g_build_filename(path, "../roles", NULL);
-        bool is_project = g_str_has_suffix(path, "/") &&
-                          !fc_is_among(name, "tasks handlers defaults vars meta") &&
+        bool is_project = g_str_has_suffix(path, "/") && !fc_is_among(name, FC_ROLE_PARTS) &&
                           !(g_str_equal(name, "playbooks") && fc_is_folder(roles));
         g_autofree char *own = is_project ? g_strdup(path) : fc_ansible_top(path);
         top = top ? top : g_strdup(own);
@@ -84,7 +83,7 @@ bool fc_analysis_covers(const FcAnalysis *analysis, const char *path)
     return false;
 }
 
-static void note_names(FcConsole *console, const char *what, GPtrArray *names)
+static void note_names(FcConsole *console, const char *what, GPtrArray *names, const char *advice)
 {
     g_autoptr(GString) list = g_string_new(NULL);
 
@@ -93,7 +92,7 @@ static void note_names(FcConsole *console, const char *what, GPtrArray *names)
     if (names->len > MAX_NAMES_SHOWN)
         g_string_append_printf(list, " and %u more", names->len - MAX_NAMES_SHOWN);
     if (names->len > 0)
-        fc_console_note(console, "%s: %s", what, list->str);
+        fc_console_note(console, "%s: %s%s", what, list->str, advice);
 }
 
 /* Gives how many of the files could be analysed. */
@@ -124,8 +123,10 @@ static size_t report_files(const FcContext *context, FcAnalysis *analysis, const
             fc_analysis_covers(analysis, node->place.file->path))
             g_ptr_array_add(missing, (void *)task->target->text);
     }
-    note_names(context->console, "reached by no playbook or role, and so analysed alone", alone);
-    note_names(context->console, "roles that are not in the project, and so not followed", missing);
+    note_names(context->console, "reached by no playbook or role, and so analysed alone", alone,
+               "");
+    note_names(context->console, "roles that are not in the project, and so not followed", missing,
+               "\nTo follow them, give a folder that holds them too.");
     return n_analysed;
 }
 

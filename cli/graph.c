@@ -3,16 +3,26 @@
 #include "cli/report/graph_picture.h"
 #include "cli/report/graphviz.h"
 #include "extract/ansible/order.h"
+#include "extract/ansible/vocabulary.h"
 
 enum { MAX_ORDER_EDGES = 10000000, MAX_DOT_NODES = 20000, MAX_SVG_NODES = 3000 };
 
-static FcGraphFormat format_of(const FcOptions *options)
+static bool choose_format(const FcOptions *options, FcGraphFormat *format, GError **error)
 {
     const char *dot = options->output ? strrchr(options->output, '.') : NULL;
+    g_autofree char *extension = g_ascii_strdown(dot ? dot + 1 : "", -1);
 
-    if (options->graph.format != FC_GRAPH_USUAL)
-        return options->graph.format;
-    return dot ? fc_graph_format_named(dot + 1) : FC_GRAPH_USUAL;
+    *format = options->graph.format != FC_GRAPH_USUAL ? options->graph.format
+                                                      : fc_graph_format_named(extension);
+    if (*format != FC_GRAPH_USUAL)
+        return true;
+    if (fc_is_among(extension, "png pdf jpg jpeg gif ps eps html"))
+        return fc_fail(error, options->output, 0,
+                       "graph does not write %s\nName a .svg file, or give --format dot to "
+                       "Graphviz's `dot`.",
+                       extension);
+    return options->graph.detail == FC_DETAIL_USUAL ||
+           fc_fail(error, NULL, 0, "--detail is for pictures\nAdd --format svg or --format dot.");
 }
 
 static bool write_picture(const FcContext *context, const FcSubgraph *subgraph, bool is_svg,
@@ -39,10 +49,11 @@ static size_t count_order_edges(const FcSubgraph *subgraph)
 
 static bool run(const FcContext *context, GError **error)
 {
-    FcGraphFormat format = format_of(context->options);
+    FcGraphFormat format = FC_GRAPH_USUAL;
     g_auto(FcAnalysis) analysis = {0};
 
-    if (!fc_analyse(context, &analysis, NULL, error))
+    if (!choose_format(context->options, &format, error) ||
+        !fc_analyse(context, &analysis, NULL, error))
         return false;
     const FcEntry *entry = fc_tree_find(analysis.tree, analysis.paths->pdata[0]);
     const FcFile *file = entry ? fc_layout_open(analysis.layout, entry, FC_FILE_TASKS) : NULL;

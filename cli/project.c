@@ -2,6 +2,7 @@
 
 #include "cli/sources.h"
 #include "extract/ansible/rows.h"
+#include "extract/ansible/vocabulary.h"
 #include "extract/scope.h"
 #include "extract/source/file.h"
 
@@ -40,10 +41,10 @@ static char *real_path(const char *path)
 /* The Ansible project of a file, or of a role's own folder, reaches above it. */
 static char *ansible_top_of(const char *base, const char *path)
 {
-    static const char *const parts[] = {"tasks", "handlers", "defaults", "vars", "meta", NULL};
     g_autofree char *real = real_path(path ? path : base), *name = g_path_get_basename(real);
-    g_autofree char *file =
-        g_strv_contains(parts, name) ? g_build_filename(real, "main.yml", NULL) : g_strdup(real);
+    g_autofree char *file = fc_is_among(name, FC_ROLE_PARTS)
+                                ? g_build_filename(real, "main.yml", NULL)
+                                : g_strdup(real);
     g_autofree char *top =
         fc_is_file(file) && fc_ansible_may_read(file) ? fc_ansible_top(file) : NULL;
 

@@ -291,3 +291,24 @@ def test_a_broken_file_is_not_a_clean_one(fixcast, tmp_path):
     assert "bad.yml:" in fixcast("check", tmp_path, status=2).err
     fixcast("check", write(tmp_path, {"good.yml": play(say("a"))}), status=3)
     fixcast("check", write(tmp_path, {"site.yml": SHIP}), status=1)
+
+
+def test_a_picture_is_never_answered_with_json(fixcast, tmp_path):
+    write(tmp_path, {"site.yml": play({"set_fact": {"a": 1}, "when": "b"})})
+    assert ".svg" in fixcast("graph", tmp_path, "-o", tmp_path / "a.PNG", status=2).err
+    assert not (tmp_path / "a.PNG").exists()
+    assert "--format svg" in fixcast("graph", tmp_path, "--detail", "tasks", status=2).err
+    assert "rounded,dashed" in fixcast("graph", tmp_path, "--format", "dot").out
+
+
+def test_tasks_that_a_slip_hides_are_not_dropped_in_silence(fixcast, tmp_path):
+    files = {
+        "block.yml": [{"hosts": "all", "block": [say("a")]}],
+        "dash.yml": play(say("a"))[0],
+        "good.yml": play(say("a"), serial=1, user="me", tags=["a"]),
+        "spelling.yml": [{"hosts": "all", "task": [say("a")]}],
+    }
+    graph = Graph(fixcast("graph", write(tmp_path, files)).out)
+    assert [(each["file"], each["line"]) for each in graph.diagnostics] == [
+        *(("block.yml", 2), ("dash.yml", 1), ("spelling.yml", 2))
+    ]

@@ -43,6 +43,19 @@ static bool has_hosts_line(FcSpan text)
     return false;
 }
 
+/* Ansible refuses it, and its tasks should not go missing without a word. */
+static bool is_play_without_dash(FcSpan text)
+{
+    FcLines lines = {text, 0};
+    bool has_hosts = false, has_tasks = false;
+
+    for (FcSpan line; fc_lines_next(&lines, &line);) {
+        has_hosts |= fc_span_starts(line, "hosts:");
+        has_tasks |= fc_span_starts(line, "tasks:");
+    }
+    return has_hosts && has_tasks;
+}
+
 /* Of a file that cannot be loaded, only the lines can be counted. */
 static void measure(FcDocument *document, FcSpan text)
 {
@@ -71,7 +84,8 @@ FcDocument *fc_document_parse(FcSpan text)
         document->yaml = fc_yaml_parse(&document->arena, text, document->diagnostics);
     document->script = fc_script_read(&document->arena, document->yaml.root);
     document->resembles_playbook =
-        !document->yaml.root && begins_as_list(text) && has_hosts_line(text);
+        (!document->yaml.root && begins_as_list(text) && has_hosts_line(text)) ||
+        (fc_yaml_is(document->yaml.root, FC_YAML_MAP) && is_play_without_dash(text));
     measure(document, text);
     return document;
 }
@@ -161,7 +175,8 @@ const FcDocument *fc_library_get(FcLibrary *library, const FcTree *tree, const F
             return known;
     }
     mend_line_ends(text);
-    bool is_wanted = !lists_only || begins_as_list(fc_span_of(text));
+    bool is_wanted =
+        !lists_only || begins_as_list(fc_span_of(text)) || is_play_without_dash(fc_span_of(text));
     return remember(library, entry->has_id ? entry->id : content_id,
                     is_wanted ? fc_document_parse(fc_span_of(text)) : NULL);
 }

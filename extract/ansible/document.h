@@ -13,7 +13,7 @@ typedef struct {
     FcScript script;
     FcDiagnostics *diagnostics; /* of the YAML; they name no file */
     bool is_encrypted;          /* as a whole; it then has no root */
-    bool resembles_playbook;    /* by its text, for when that is not YAML */
+    bool resembles_playbook;    /* by its text, for when that is not YAML or not a list */
     int n_lines;
     double metrics[FC_N_ANSIBLE_METRICS]; /* the structural ones */
 } FcDocument;

@@ -4,6 +4,9 @@
 #include "corpus/progress.h"
 #include "extract/ansible/document.h"
 
+/* The folders of a role that hold YAML. */
+#define FC_ROLE_PARTS "tasks handlers defaults vars meta"
+
 typedef enum {
     FC_FILE_OTHER, /* not Ansible's, unless something turns out to include it */
     FC_FILE_PLAYBOOK,

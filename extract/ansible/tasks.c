@@ -374,10 +374,17 @@ static bool is_play(const FcYaml *entry)
 static bool read_play(Reader *reader, const FcYaml *source, FcTask *task)
 {
     static const char *const keys[] = {"pre_tasks", "roles", "tasks", "post_tasks", "handlers"};
+    bool has_hosts = fc_yaml_get(source, "hosts");
 
-    if (imports_playbook(source) || fc_yaml_get(source, "include"))
+    if (imports_playbook(source) || (fc_yaml_get(source, "include") && !has_hosts))
         return read_call(reader, source, task);
-    if (!fc_yaml_get(source, "hosts"))
+    for (size_t i = 0; has_hosts && i < source->n; i++)
+        if (!fc_is_play_keyword(fc_yaml_key(source, i)->text))
+            complain(reader, fc_yaml_key(source, i),
+                     "'%s' is no keyword of a play, and is left out\n"
+                     "Check its spelling and its indentation.",
+                     fc_yaml_key(source, i)->text);
+    if (!has_hosts)
         complain(reader, source,
                  "this is in a playbook, but has no `hosts`\n"
                  "Add them, or move it into a play's `tasks`.");

@@ -47,6 +47,19 @@ bool fc_is_task_keyword(const char *key)
                        "su_exe su_flags become_pass static first_available_file only_if transport");
 }
 
+/* A play takes most of a task's keywords too, and to name one of the rest does no harm. */
+bool fc_is_play_keyword(const char *key)
+{
+    return (fc_is_task_keyword(key) &&
+            !fc_is_among(key, "block rescue always action local_action")) ||
+           fc_is_among(key,
+                       "hosts tasks roles pre_tasks post_tasks handlers vars_files vars_prompt "
+                       "gather_facts gather_subset gather_timeout fact_path force_handlers "
+                       "max_fail_percentage order serial strategy validate_argspec "
+                       /* No longer accepted by Ansible: */
+                       "user accelerate accelerate_ipv6 accelerate_port vault_password");
+}
+
 /* Those of ansible-core 2.18, and the ones that it has had and dropped. */
 bool fc_is_core_module(const char *action)
 {

@@ -16,6 +16,7 @@ const char *fc_without_builtin(const char *name);
 const char *fc_short_name(const char *name);
 
 bool fc_is_task_keyword(const char *key);
+bool fc_is_play_keyword(const char *key);
 bool fc_is_core_module(const char *action);
 bool fc_is_deprecated_module(const char *action);
 bool fc_is_magic_variable(const char *name);

@@ -38,9 +38,9 @@ typedef struct {
     double ends[2], margin;
 } Range;
 
-FcRanges *fc_bind_ranges(const FcModel *model, const FcTable *table)
+FcTrainingRanges *fc_bind_ranges(const FcModel *model, const FcTable *table)
 {
-    FcRanges *ranges = g_array_new(false, false, sizeof(Range));
+    FcTrainingRanges *ranges = g_array_new(false, false, sizeof(Range));
     const cJSON *member = NULL;
 
     cJSON_ArrayForEach (member, model->ranges) {
@@ -58,7 +58,7 @@ FcRanges *fc_bind_ranges(const FcModel *model, const FcTable *table)
     return ranges;
 }
 
-char *fc_describe_unfamiliar(const FcRanges *ranges, size_t row, bool is_initial)
+char *fc_describe_unfamiliar(const FcTrainingRanges *ranges, size_t row, bool is_initial)
 {
     GString *words = NULL;
 

@@ -17,7 +17,7 @@ typedef struct {
     double only_moment;         /* the one generation that the model can judge; NaN if it can any */
     FcColumn unknown;           /* stands for a feature that the table may lack */
     FcPace pace;
-    FcRanges *ranges;
+    FcTrainingRanges *ranges;
     FcMatrix matrix;
     double *probabilities; /* NaN where a row allows none */
 } Forecasts;
