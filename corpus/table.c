@@ -16,7 +16,7 @@ void fc_table_free(FcTable *table)
     g_free(table);
 }
 
-static char fold(char letter)
+static int fold(char letter)
 {
     return letter == ' ' || letter == '-' ? '_' : g_ascii_tolower(letter);
 }

@@ -123,6 +123,14 @@ def test_numbered_releases_may_come_in_any_order_and_named_ones_may_not(
     assert "oldest release first" in fixcast("evaluate", table, status=2).err
 
 
+def test_the_release_of_a_run_changes_nothing(fixcast, tmp_path):
+    def scores(rows):
+        return fixcast("evaluate", write_jsonl(tmp_path / "runs", rows), "--trees", 2).rows
+
+    runs = [{"kind": "run", "label": i % 2, "IP1": i % 5} for i in range(30)]
+    assert scores(row | {"release": i // 10} for i, row in enumerate(runs)) == scores(runs)
+
+
 def test_a_renamed_file_keeps_its_last_label(evaluate):
     rows = make_history(6)
     expected = evaluate(rows)[0]["copy-last-label"]

@@ -4,12 +4,14 @@
 
 #include <math.h>
 
+/* A run's label is its own outcome, which no later release changes, so its `release` is a note. */
 static bool is_dated(const FcTable *table, const FcColumn *names)
 {
-    const FcColumn *labels = fc_table_field(table, "label");
+    const FcColumn *labels = fc_table_field(table, "label"), *kinds = fc_table_field(table, "kind");
 
     for (size_t row = 0; names && row < table->n_rows; row++)
-        if (!names->texts[row] && !isnan(fc_column_number(labels, row)))
+        if (g_strcmp0(fc_column_text(kinds, row), "run") == 0 ||
+            (!names->texts[row] && !isnan(fc_column_number(labels, row))))
             return false;
     return names != NULL;
 }

@@ -21,7 +21,7 @@ typedef struct {
     bool has_known_release; /* the table has that column */
 } FcReleases;
 
-/* NULL unless every labelled row has a `release`. */
+/* NULL unless every labelled row has a `release`, and none is of a run. */
 FcReleases *fc_releases_new(const FcTable *table);
 void fc_releases_free(FcReleases *releases);
 

@@ -27,7 +27,7 @@ static bool check_table(const FcDataset *dataset, FcLabelling labelling, GError 
 {
     if (!dataset->releases)
         return fc_fail(error, dataset->table->name, 0,
-                       "walking forward needs a `release` in every row\n"
+                       "walking forward needs a `release` in every row, and no rows of runs\n"
                        "Make the table with `fixcast mine`, or choose other --folds.");
     if (labelling == FC_LABELS_KNOWN && !dataset->releases->has_known_release)
         return fc_fail(error, dataset->table->name, 0,
