@@ -75,3 +75,4 @@ target_link_libraries(fixcast-worker PRIVATE walker Threads::Threads)
 add_dependencies(fixcast fixcast-worker)
 
 include(cmake/install.cmake)
+include(cmake/fuzz.cmake)

@@ -1,0 +1,8 @@
+#include "extract/ansible/document.h"
+#include "tests/fuzz/harness.h"
+
+void fuzz(FcSpan text)
+{
+    g_autoptr(GString) copy = fuzz_string(text);
+    fc_document_free(fc_document_parse(fc_span_of(copy)));
+}

@@ -1,0 +1,219 @@
+"""What goes wrong around fixcast ends in the right answer or a clear error, and loses nothing."""
+
+import csv
+import io
+import os
+import resource
+import signal
+import sqlite3
+import subprocess
+import time
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pytest
+from conftest import DATA, PROGRAM, RUNS
+from projects import branchy, commit, write
+
+
+@pytest.fixture
+def scratch(tmp_path, monkeypatch):
+    """The folder for temporary files."""
+    (tmp_path / "tmp").mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
+    return tmp_path / "tmp"
+
+
+@pytest.fixture
+def project(tmp_path):
+    return write(tmp_path / "project", {f"{name}.c": branchy(name, 1) for name in "abc"})
+
+
+def complexities(text):
+    return {row["function"]: row["complexity"] for row in csv.DictReader(io.StringIO(text))}
+
+
+SOUND = {"a": "2", "b": "2", "c": "2"}
+
+
+def start(*arguments, **options):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([PROGRAM, *arguments], **pipes | options)
+
+
+def wait_until(is_so):
+    deadline = time.monotonic() + 60
+    while not is_so():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def children_of(process):
+    threads = Path(f"/proc/{process.pid}/task").iterdir()
+    return [int(pid) for thread in threads for pid in (thread / "children").read_text().split()]
+
+
+def workers_of(process):
+    return [
+        pid for pid in children_of(process) if "worker" in Path(f"/proc/{pid}/comm").read_text()
+    ]
+
+
+def is_gone(pid):
+    try:
+        return "State:\tZ" in Path(f"/proc/{pid}/status").read_text()
+    except OSError:
+        return True
+
+
+@contextmanager
+def held_in_parse(project, *arguments):
+    """Gives a run whose worker waits inside a.c, at an #include of a pipe, until the block ends."""
+    gate = project.parent / "gate"
+    os.mkfifo(gate)
+    write(project, {"a.c": f'#include "{gate}"\n' + branchy("a", 1)})
+    process = start("extract", project, "--format=csv", "--jobs=1", *arguments, process_group=0)
+    with open(gate, "w"):
+        gate.unlink()
+        gate.touch()
+        yield process
+
+
+def test_a_killed_worker_is_replaced(fixcast, project):
+    with held_in_parse(project) as process:
+        (worker,) = workers_of(process)
+        os.kill(worker, signal.SIGKILL)
+    out, err = process.communicate()
+    assert (process.returncode, complexities(out)) == (0, SOUND), err
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT])
+def test_a_signal_leaves_no_worker_or_file(fixcast, project, scratch, tmp_path, number):
+    folder = write(tmp_path / "out", {"rows": "old"})
+    with held_in_parse(project, "-o", folder / "rows") as process:
+        children = children_of(process)
+        assert children
+        assert list(scratch.iterdir())
+        resource.prlimit(process.pid, resource.RLIMIT_CORE, (0, 0))
+        os.killpg(process.pid, number)
+        assert process.communicate() == ("", "")
+        wait_until(lambda: all(map(is_gone, children)))
+    assert process.returncode == -number
+    assert list(scratch.iterdir()) == []
+    assert {path.name: path.read_text() for path in folder.iterdir()} == {"rows": "old"}
+
+
+def test_a_file_that_changes_during_the_parse_does_not_spoil_the_cache(fixcast, project):
+    with held_in_parse(project) as process:
+        write(project, {"b.c": branchy("b", 4), "c.c": None})
+    assert complexities(process.communicate()[0]) == SOUND
+    assert complexities(fixcast("extract", project, "--format=csv").out) == {"a": "2", "b": "5"}
+    write(project, {"b.c": branchy("b", 1), "c.c": branchy("c", 1)})
+    assert complexities(fixcast("extract", project, "--format=csv").out) == SOUND
+
+
+def with_room_for(n_bytes, *arguments):
+    """No file may grow past that size."""
+    process = start(
+        *arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (n_bytes, n_bytes))
+    )
+    out, err = process.communicate()
+    return process.returncode, out, err
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("features",),
+        ("features", "--format=csv"),
+        ("train", DATA / "format-1/table.csv", "--trees=3"),
+        ("graph", DATA / "ansible/07-nested-blocks"),
+    ],
+)
+def test_no_room_for_the_output_keeps_the_old_one(fixcast, tmp_path, arguments):
+    write(tmp_path, {"kept": "old"})
+    status, _, err = with_room_for(200, *arguments, "-o", tmp_path / "kept")
+    assert status == 2
+    assert "kept: cannot be written" in err
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"kept": "old"}
+
+
+def test_no_room_for_temporary_files_is_an_error(fixcast, project, scratch):
+    status, out, err = with_room_for(10, "extract", project, "--no-cache")
+    assert (status, out) == (2, "")
+    assert "TMPDIR" in err
+    assert list(scratch.iterdir()) == []
+
+
+def test_no_room_for_the_cache_or_shared_headers_changes_nothing(fixcast, tmp_path, scratch):
+    files = {f"{i}.c": "#include <stdlib.h>\n" + branchy(f"f{i}", i) for i in range(4)}
+    arguments = ("extract", write(tmp_path / "project", files), "--format=csv", "--jobs=1")
+    status, out, err = with_room_for(2000, *arguments)
+    assert (status, complexities(out)) == (0, {f"f{i}": str(i + 1) for i in range(4)}), err
+    wait_until(lambda: not list(scratch.iterdir()))
+
+
+def cache_file():
+    return Path(os.environ["XDG_CACHE_HOME"], "fixcast/parses.sqlite")
+
+
+def run_sql(statements):
+    with closing(sqlite3.connect(cache_file())) as database:
+        database.executescript(statements)
+
+
+def overwrite(offset, data):
+    with open(cache_file(), "r+b") as file:
+        file.seek(offset)
+        file.write(data)
+
+
+DAMAGE = {
+    "cut": lambda: os.truncate(cache_file(), 5000),
+    "pages": lambda: overwrite(4096, b"\xff" * 6000),
+    "read-only": lambda: overwrite(18, b"\x09"),  # SQLite then refuses to write, even for root
+    "values": lambda: run_sql("UPDATE answers SET value = replace(value, '2', '7')"),
+    "schema": lambda: run_sql("DROP TABLE answers; CREATE TABLE answers (other)"),
+    "folder": lambda: (cache_file().unlink(), cache_file().mkdir()),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_an_unusable_cache_changes_nothing(fixcast, project, damage):
+    fixcast("extract", project)
+    DAMAGE[damage]()
+    write(project, {"c.c": branchy("c", 2)})
+    assert complexities(fixcast("extract", project, "--format=csv").out) == SOUND | {"c": "3"}
+
+
+def test_runs_share_a_cache(fixcast, project):
+    runs = [start("extract", project, "--format=csv", "--jobs=1") for _ in range(3)]
+    assert [complexities(run.communicate()[0]) for run in runs] == [SOUND] * 3
+    with closing(sqlite3.connect(cache_file())) as database:
+        assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        assert database.execute("SELECT count(*) FROM answers").fetchall() == [(3,)]
+        database.execute("BEGIN EXCLUSIVE")
+        assert complexities(fixcast("extract", project, "--format=csv").out) == SOUND
+
+
+def test_a_closed_pipe_ends_it_quietly(fixcast, project, scratch):
+    for arguments in (("extract", project), ("batch", RUNS, "--at=all", "--quiet"), ("--help",)):
+        reader, writer = os.pipe()
+        os.close(reader)
+        process = start(*arguments, stdout=writer)
+        os.close(writer)
+        assert (process.communicate()[1], process.returncode) == ("", -signal.SIGPIPE)
+        wait_until(lambda: not list(scratch.iterdir()))
+
+
+def test_no_color(fixcast, tmp_path, monkeypatch):
+    commit(tmp_path, {"a.c": branchy("a", 1)})
+    write(tmp_path, {"a.c": branchy("a", 2)})
+    monkeypatch.setenv("TERM", "xterm")
+    for value, has_colour in (("", True), ("1", False)):
+        monkeypatch.setenv("NO_COLOR", value)
+        ours, theirs = os.openpty()
+        start("diff", "-C", tmp_path, stdout=theirs).communicate()
+        assert (b"\033" in os.read(ours, 4096)) == has_colour
+        os.close(ours)
+        os.close(theirs)
