@@ -1,5 +1,7 @@
 #include "cli/spool.h"
 
+#include "cli/report/text.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -12,14 +14,15 @@ struct FcSpool {
     GString *drafts, *text;
     FILE *file;       /* of earlier drafts; NULL until there are many */
     int error_number; /* of the first use of it that failed */
-    bool has_header;
+    bool has_header, is_for_terminal;
     size_t n_columns; /* in that header */
 };
 
 FcSpool *fc_spool_new(FcSheetFormat format, FcDestination *destination)
 {
     FcSpool spool = {fc_sheet_new(format), destination, g_string_new(NULL),
-                     .text = g_string_new(NULL)};
+                     .text = g_string_new(NULL),
+                     .is_for_terminal = isatty(fileno(destination->stream))};
     return g_memdup2(&spool, sizeof spool);
 }
 
@@ -63,6 +66,8 @@ void fc_spool_add(FcSpool *spool, const FcRecord *record)
 static void write_drafts(FcSpool *spool)
 {
     fc_sheet_write_rows(spool->sheet, spool->drafts, spool->text);
+    if (spool->is_for_terminal)
+        fc_text_make_lines_printable(spool->text);
     fc_destination_write(spool->destination, spool->text);
     g_string_truncate(spool->text, 0);
 }

@@ -25,12 +25,22 @@ void fc_json_append(GString *out, const cJSON *value)
     cJSON_free(text);
 }
 
+char *fc_valid_text(const char *text)
+{
+    GString *valid = g_string_new(NULL);
+
+    for (const char *stray = NULL; !g_utf8_validate(text, -1, &stray); text = stray + 1)
+        g_string_append_printf(g_string_append_len(valid, text, stray - text), "\\x%02x",
+                               (unsigned char)*stray);
+    return g_string_free(g_string_append(valid, text), false);
+}
+
 cJSON *fc_json_new_text(const char *text)
 {
     if (!text)
         return cJSON_CreateNull();
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return cJSON_CreateString(valid);
+    g_autofree char *valid = g_utf8_validate(text, -1, NULL) ? NULL : fc_valid_text(text);
+    return cJSON_CreateString(valid ? valid : text);
 }
 
 void fc_json_add_text(cJSON *object, const char *name, const char *text)

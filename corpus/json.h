@@ -11,7 +11,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 cJSON *fc_json_parse(const char *text, size_t length, size_t *stop);
 void fc_json_append(GString *out, const cJSON *value);
 
-/* NULL and NaN become `null`. Bytes that are not UTF-8 become U+FFFD. */
+/* A copy with each byte that is not UTF-8 written as \xe9 is, so that two names stay two. */
+char *fc_valid_text(const char *text);
+
+/* NULL and NaN become `null`, and text is made valid. */
 cJSON *fc_json_new_text(const char *text);
 void fc_json_add_text(cJSON *object, const char *name, const char *text);
 void fc_json_add_number(cJSON *object, const char *name, double number);

@@ -206,7 +206,7 @@ static void append_diagnostics(FcSheet *sheet, GString *out, const FcDiagnostics
         g_string_append(g_string_append(cell, i > 0 ? " | " : ""), text);
     }
     g_string_replace(cell, "\n", ". ", 0);
-    g_autofree char *valid = g_utf8_make_valid(cell->str, -1);
+    g_autofree char *valid = fc_valid_text(cell->str);
     append_text(sheet, out, valid);
 }
 

@@ -70,7 +70,7 @@ static FcSpan text_of(const Version *version, const char *file)
     GString *text = g_hash_table_lookup(version->texts, file);
 
     if (!text) {
-        g_autofree char *path = g_strconcat(version->base, file, NULL);
+        g_autofree char *path = fc_tree_path_of(version->tree, version->base, file);
         text = fc_tree_read(version->tree, path, NULL);
         g_hash_table_insert(version->texts, g_strdup(file),
                             text = text ? text : g_string_new(NULL));
@@ -85,7 +85,7 @@ static GArray *lone_files(const Version *version, const Version *other)
 
     for (size_t i = 0; i < version->rows->len; i++) {
         const char *file = file_of(version->rows->pdata[i]);
-        g_autofree char *path = g_strconcat(version->base, file, NULL);
+        g_autofree char *path = fc_tree_path_of(version->tree, version->base, file);
         if ((i == 0 || !g_str_equal(file, file_of(version->rows->pdata[i - 1]))) &&
             !fc_tree_find(other->tree, path))
             fc_specimens_add(files, (void *)g_intern_string(file), text_of(version, file), NULL);

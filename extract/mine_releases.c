@@ -119,7 +119,7 @@ static bool read_release(const Miner *miner, Release *release, GError **error)
     release->versions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < files->len; i++) {
         guint32 version = g_array_index(files, guint32, i);
-        g_hash_table_insert(release->versions, g_utf8_make_valid(fc_mine_path(mine, version), -1),
+        g_hash_table_insert(release->versions, fc_valid_text(fc_mine_path(mine, version)),
                             &mine->history->versions[version]);
     }
     g_autoptr(FcTree) tree = fc_mine_tree(mine, commit, "", error);

@@ -234,6 +234,7 @@ static bool c_rows(FcProject *project, const FcTree *tree, FcSink sink, FcProgre
 
 typedef struct {
     const FcProjectSettings *settings;
+    const FcTree *tree;
     FcSink sink;
 } Renaming;
 
@@ -247,7 +248,8 @@ static const char *ansible_name(const FcProjectSettings *settings, const char *i
 static void rename_row(void *data, const FcRecord *record)
 {
     const Renaming *renaming = data;
-    const char *file = fc_json_text(record->fields, "file");
+    g_autofree char *file =
+        fc_tree_path_of(renaming->tree, "", fc_json_text(record->fields, "file"));
     g_autofree char *path = NULL;
     const char *name = ansible_name(renaming->settings, file, &path);
     g_autoptr(FcRecord) copy = name && !g_str_equal(name, file) ? fc_record_copy(record) : NULL;
@@ -274,9 +276,9 @@ static void ansible_rows(FcProject *project, const FcTree *tree, FcSink sink, Fc
     if (!wants(project, FC_KIND_ANSIBLE))
         return;
     g_autoptr(FcTree) inner = fc_scope_ansible_tree(&project->settings, tree);
-    fc_ansible_rows(project->ansible, inner,
-                    (FcSink){rename_row, pass_failure, &(Renaming){&project->settings, sink}},
-                    progress);
+    fc_ansible_rows(
+        project->ansible, inner,
+        (FcSink){rename_row, pass_failure, &(Renaming){&project->settings, inner, sink}}, progress);
 }
 
 bool fc_project_rows(FcProject *project, const FcTree *tree, FcSink sink, FcProgress progress,

@@ -5,19 +5,39 @@
 
 enum { MIN_WIDTH = 40, MAX_WIDTH = 100 };
 
+/* The embeddings, overrides and isolates, which reorder what follows them. */
+static bool changes_direction(gunichar character)
+{
+    return (character >= 0x202A && character <= 0x202E) ||
+           (character >= 0x2066 && character <= 0x2069);
+}
+
 char *fc_text_printable(const char *text)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *valid = fc_valid_text(text);
     GString *safe = g_string_new(NULL);
 
     for (const char *c = valid; *c; c = g_utf8_next_char(c)) {
         gunichar character = g_utf8_get_char(c);
         if (g_unichar_iscntrl(character))
             g_string_append_printf(safe, "\\x%02x", character);
+        else if (changes_direction(character))
+            g_string_append_printf(safe, "\\u%04x", character);
         else
             g_string_append_unichar(safe, character);
     }
     return g_string_free(safe, false);
+}
+
+void fc_text_make_lines_printable(GString *text)
+{
+    g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
+
+    g_string_truncate(text, 0);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *safe = fc_text_printable(*line);
+        g_string_append(g_string_append(text, safe), line[1] ? "\n" : "");
+    }
 }
 
 char *fc_text_of_number(double number)

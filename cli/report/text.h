@@ -5,6 +5,7 @@
 
 /* A copy in which nothing can act on a terminal. */
 char *fc_text_printable(const char *text);
+void fc_text_make_lines_printable(GString *text);
 
 /* A field's value; "-" if it is unknown. */
 char *fc_text_of_field(const cJSON *field);

@@ -1,9 +1,7 @@
 #include "extract/git/paths.h"
 
 #include "extract/git/renames.h"
-
-/* Trees can name each other so that a few bytes unfold without end. */
-enum { MAX_DEPTH = 256, MAX_PATHS = 2000000 };
+#include "extract/git/trees.h"
 
 typedef struct {
     git_repository *repository;
@@ -57,11 +55,11 @@ static bool compare_entries(Comparison *comparison, const git_tree_entry *old,
 
     if (old && new && git_oid_equal(old_id, new_id))
         return true;
-    if (depth > MAX_DEPTH || ++comparison->n_paths > MAX_PATHS)
+    if (depth > FC_MAX_GIT_DEPTH || ++comparison->n_paths > FC_MAX_GIT_PATHS)
         return fc_fail(comparison->error, NULL, 0,
                        "a commit changes more than %d paths, or nests more than %d folders\n"
                        "fixcast cannot read such a history.",
-                       MAX_PATHS, MAX_DEPTH);
+                       FC_MAX_GIT_PATHS, FC_MAX_GIT_DEPTH);
     g_string_append(comparison->path, git_tree_entry_name(old ? old : new));
     if (is_folder(old) || is_folder(new)) {
         g_string_append_c(comparison->path, '/');

@@ -151,6 +151,24 @@ const FcEntry *fc_tree_find(const FcTree *tree, const char *path)
     return resolved ? g_hash_table_lookup(tree->by_path, resolved) : NULL;
 }
 
+char *fc_tree_path_of(const FcTree *tree, const char *folder, const char *name)
+{
+    g_autofree char *literal = g_strconcat(folder, name, NULL);
+
+    if (!strstr(name, "\\x") || fc_tree_find(tree, literal))
+        return g_steal_pointer(&literal);
+    GString *path = g_string_new(folder);
+    while (*name) {
+        bool is_byte = g_str_has_prefix(name, "\\x") && g_ascii_xdigit_value(name[2]) >= 8 &&
+                       g_ascii_isxdigit(name[3]);
+        int byte =
+            is_byte ? 16 * g_ascii_xdigit_value(name[2]) + g_ascii_xdigit_value(name[3]) : *name;
+        g_string_append_c(path, (char)byte);
+        name += is_byte ? 4 : 1;
+    }
+    return g_string_free(path, false);
+}
+
 GString *fc_tree_read(const FcTree *tree, const char *path, GError **error)
 {
     g_autofree char *resolved = fc_tree_resolve(tree, path);
