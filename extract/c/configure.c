@@ -40,11 +40,13 @@ static bool take_variable(FcSpan *text, FcSpan *name)
     FcSpan rest = *text;
     const char *closing = fc_span_skip(&rest, "@") ? "@" : fc_span_skip(&rest, "${") ? "}" : NULL;
 
+    if (!closing)
+        return false;
     for (*name = (FcSpan){rest.start, rest.start};
          name->end < rest.end && (g_ascii_isalnum(*name->end) || *name->end == '_');)
         name->end++;
     rest.start = name->end;
-    if (!closing || name->start == name->end || !fc_span_skip(&rest, closing))
+    if (name->start == name->end || !fc_span_skip(&rest, closing))
         return false;
     *text = rest;
     return true;

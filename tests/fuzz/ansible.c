@@ -19,7 +19,7 @@ static void add_parts(FcTree *tree, FcSpan text)
         g_autofree char *written = fc_span_copy(name);
         g_autofree char *path = g_canonicalize_filename(written, "/");
         const char *relative = g_path_skip_root(path);
-        if (relative[0] && !g_hash_table_contains(tree->data, relative))
+        if (relative[0] && strlen(path) < PATH_MAX && !g_hash_table_contains(tree->data, relative))
             g_hash_table_insert(tree->data, fc_tree_add(tree, relative)->path,
                                 g_memdup2(&lines.rest, sizeof lines.rest));
     }

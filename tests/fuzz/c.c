@@ -6,13 +6,14 @@
 
 void fuzz(FcSpan text)
 {
-    g_autoptr(GHashTable) guesses = fc_words_new(NULL);
+    g_autoptr(GHashTable) guesses = fc_words_new(NULL), macros = fc_words_new(g_free);
     FcOutline *outline = fc_outline_new(text, true);
 
     g_string_free(fc_configure_names(outline->settings, guesses), true);
     fc_outline_free(outline);
     g_string_free(fc_configure_template(text, guesses), true);
-    g_hash_table_unref(fc_unseen_code(text, NULL));
+    fc_macros_add(macros, text);
+    g_hash_table_unref(fc_unseen_code(text, NULL, macros));
     for (FcSpan step; fc_step_next(&text, &step);)
         g_assert(step.start < step.end && step.end <= text.end);
 }
