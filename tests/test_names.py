@@ -60,6 +60,12 @@ def test_a_file_is_found_by_its_own_bytes(fixcast, tmp_path):
         assert fixcast("extract", role / "tasks/main.yml").row["features"]["num_tasks"] == 2
 
 
+def test_a_computed_include_passes_over_a_name_that_sorts_last(fixcast, tmp_path):
+    files = {"tasks/main.yml": "- include_vars: '{{ os }}.yml'\n", "vars/\udcff/x.yml": "a: 1\n"}
+    rows = fixcast("extract", write(tmp_path, files | {"vars/\udcff.yml": "b: 1\n"})).rows
+    assert "vars/\\xff.yml" in [row["file"] for row in rows]
+
+
 def test_a_rename_is_followed(fixcast, tmp_path):
     commit(tmp_path, {"caf\udce9.c": branchy("f", 5)})
     write(tmp_path, {"caf\udce9.c": None, "caf" + "\udce8.c": branchy("f", 6)})

@@ -371,10 +371,8 @@ GPtrArray *fc_layout_sorted(const FcLayout *layout)
 
 size_t fc_layout_range(const FcLayout *layout, const char *prefix, size_t *first)
 {
-    g_autofree char *beyond = g_strconcat(prefix, "\xFF", NULL);
-
     *first = fc_tree_first_from(layout->tree, prefix);
-    return fc_tree_first_from(layout->tree, beyond);
+    return fc_tree_first_past(layout->tree, prefix);
 }
 
 bool fc_file_is_broken(const FcFile *file)

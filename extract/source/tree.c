@@ -182,15 +182,26 @@ GString *fc_tree_read(const FcTree *tree, const char *path, GError **error)
     return NULL;
 }
 
-size_t fc_tree_first_from(const FcTree *tree, const char *prefix)
+static size_t first_of_order(const FcTree *tree, const char *prefix, int least_order)
 {
-    size_t low = 0, high = tree->entries->len;
+    size_t low = 0, high = tree->entries->len, length = strlen(prefix);
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (strcmp(((const FcEntry *)tree->entries->pdata[middle])->path, prefix) < 0)
+        if (strncmp(((const FcEntry *)tree->entries->pdata[middle])->path, prefix, length) <
+            least_order)
             low = middle + 1;
         else
             high = middle;
     }
     return low;
+}
+
+size_t fc_tree_first_from(const FcTree *tree, const char *prefix)
+{
+    return first_of_order(tree, prefix, 0);
+}
+
+size_t fc_tree_first_past(const FcTree *tree, const char *prefix)
+{
+    return first_of_order(tree, prefix, 1);
 }

@@ -53,3 +53,6 @@ GString *fc_tree_read(const FcTree *tree, const char *path, GError **error);
 
 /* The index of the first entry whose path is not before `prefix`. */
 size_t fc_tree_first_from(const FcTree *tree, const char *prefix);
+
+/* The index after the last entry whose path starts with `prefix`. */
+size_t fc_tree_first_past(const FcTree *tree, const char *prefix);
