@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 from conftest import DATA, PROGRAM, RUNS
-from projects import branchy, commit, write
+from projects import branchy, commit, git, write
 
 
 @pytest.fixture
@@ -217,3 +217,48 @@ def test_no_color(fixcast, tmp_path, monkeypatch):
         assert (b"\033" in os.read(ours, 4096)) == has_colour
         os.close(ours)
         os.close(theirs)
+
+
+def within_seconds(seconds, *arguments):
+    """Of CPU time, so that a busy machine does not matter."""
+    limit = (seconds, seconds)
+    process = start(*arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, limit))
+    err = process.communicate()[1]
+    return process.returncode, err
+
+
+@pytest.mark.parametrize("name", ["repair.debug.1", "big.c", "site.yml"])
+def test_a_huge_file_is_refused_unread(fixcast, tmp_path, name):
+    with open(tmp_path / name, "wb") as file:
+        file.truncate(2048 << 20)
+    err = fixcast("extract", tmp_path / name, status=(2, 3)).err
+    assert f"{name}: larger than the limit of 2047 MiB" in err
+
+
+def test_deep_folders_are_refused(fixcast, tmp_path):
+    write(tmp_path, {"d/" * 257 + "a.c": ""})
+    assert "d/d/: folders nest more than 256 deep" in fixcast("extract", tmp_path, status=2).err
+
+
+def test_a_commit_that_unfolds_without_end_is_refused(fixcast, tmp_path):
+    commit(tmp_path, {"a.c": ""})
+    tree = git(tmp_path, "rev-parse", "HEAD^{tree}")
+    for _ in range(258):
+        listing = f"040000 tree {tree}\ta\n040000 tree {tree}\tb\n"
+        command = ["git", "-C", tmp_path, "mktree"]
+        tree = subprocess.check_output(command, input=listing, text=True).strip()
+    endless = git(tmp_path, "commit-tree", tree, "-m", "Unfold")
+    for command in ("extract", "risk"):
+        assert "more than 256 folders" in fixcast(command, tmp_path, "--rev", endless, status=2).err
+
+
+def test_a_long_word_in_a_template_is_read_once(fixcast, tmp_path):
+    files = {"config.h.in": f"/* {'x' * 10**6} */\n#undef HAVE_A\n"}
+    write(tmp_path, files | {"a.c": '#include "config.h"\n' + branchy("a", 1)})
+    assert within_seconds(10, "extract", tmp_path)[0] == 0
+
+
+def test_an_index_that_libgit2_cannot_read_gets_its_remedy(fixcast, tmp_path):
+    commit(tmp_path, {"a.c": branchy("a", 1)})
+    git(tmp_path, "update-index", "--split-index")
+    assert "core.splitIndex" in fixcast("diff", "-C", tmp_path, "--staged", status=2).err

@@ -55,11 +55,11 @@ static bool compare_entries(Comparison *comparison, const git_tree_entry *old,
 
     if (old && new && git_oid_equal(old_id, new_id))
         return true;
-    if (depth > FC_MAX_GIT_DEPTH || ++comparison->n_paths > FC_MAX_GIT_PATHS)
+    if (depth > FC_MAX_FOLDER_DEPTH || ++comparison->n_paths > FC_MAX_GIT_PATHS)
         return fc_fail(comparison->error, NULL, 0,
                        "a commit changes more than %d paths, or nests more than %d folders\n"
                        "fixcast cannot read such a history.",
-                       FC_MAX_GIT_PATHS, FC_MAX_GIT_DEPTH);
+                       FC_MAX_GIT_PATHS, FC_MAX_FOLDER_DEPTH);
     g_string_append(comparison->path, git_tree_entry_name(old ? old : new));
     if (is_folder(old) || is_folder(new)) {
         g_string_append_c(comparison->path, '/');

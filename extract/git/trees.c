@@ -12,6 +12,8 @@ static GString *read_blob(const FcTree *tree, const FcEntry *entry, GError **err
         fc_repository_fail(tree->data, entry->path, error);
         return NULL;
     }
+    if (git_blob_rawsize(blob) > (size_t)FC_MAX_FILE_MIB << 20)
+        return fc_refuse_large_file(entry->path, error);
     return g_string_new_len(git_blob_rawcontent(blob), (gssize)git_blob_rawsize(blob));
 }
 
@@ -49,7 +51,7 @@ static int add_item(const char *folder, const git_tree_entry *item, void *data)
     Walk *walk = data;
 
     if (++walk->n_paths > FC_MAX_GIT_PATHS ||
-        fc_span_count(fc_span_of_string(folder), '/') > FC_MAX_GIT_DEPTH)
+        fc_span_count(fc_span_of_string(folder), '/') > FC_MAX_FOLDER_DEPTH)
         return GIT_EUSER;
     if (git_tree_entry_type(item) == GIT_OBJECT_TREE)
         return git_tree_entry_name(item)[0] == '.'; /* 1 skips it */
@@ -66,9 +68,11 @@ FcTree *fc_tree_of_commit(git_repository *repository, const git_commit *commit, 
     g_autoptr(git_object) folder = NULL;
 
     int code = git_commit_tree(&root, commit);
-    if (code == 0 && prefix[0] &&
-        git_object_lookup_bypath(&folder, (git_object *)root, prefix, GIT_OBJECT_TREE) != 0)
-        return g_steal_pointer(&tree); /* the folder came later */
+    if (code == 0 && prefix[0]) {
+        code = git_object_lookup_bypath(&folder, (git_object *)root, prefix, GIT_OBJECT_TREE);
+        if (code == GIT_ENOTFOUND || code == GIT_EINVALIDSPEC)
+            return g_steal_pointer(&tree); /* the folder came later */
+    }
     if (code == 0)
         code = git_tree_walk(folder ? (git_tree *)folder : root, GIT_TREEWALK_PRE, add_item,
                              &(Walk){tree, 0});
@@ -76,7 +80,7 @@ FcTree *fc_tree_of_commit(git_repository *repository, const git_commit *commit, 
         fc_fail(error, NULL, 0,
                 "commit %.10s has more than %d paths, or nests more than %d folders\n"
                 "fixcast cannot read such a commit.",
-                git_oid_tostr_s(git_commit_id(commit)), FC_MAX_GIT_PATHS, FC_MAX_GIT_DEPTH);
+                git_oid_tostr_s(git_commit_id(commit)), FC_MAX_GIT_PATHS, FC_MAX_FOLDER_DEPTH);
     else if (code != 0)
         fc_repository_fail(repository, "a commit's files", error);
     if (code != 0)

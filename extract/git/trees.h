@@ -6,7 +6,7 @@
 #include "extract/source/tree.h"
 
 /* Trees can name each other so that a few bytes unfold without end. */
-enum { FC_MAX_GIT_DEPTH = 256, FC_MAX_GIT_PATHS = 2000000 };
+enum { FC_MAX_GIT_PATHS = 2000000 };
 
 FcTree *fc_tree_of_commit(git_repository *repository, const git_commit *commit, const char *prefix,
                           GError **error);

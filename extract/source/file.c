@@ -12,7 +12,7 @@ static GString *cannot_read(const char *path, const char *cause, GError **error)
     return NULL;
 }
 
-static GString *too_large(const char *path, GError **error)
+GString *fc_refuse_large_file(const char *path, GError **error)
 {
     fc_fail(error, path, 0, "larger than the limit of %d MiB\nSplit it, or leave it out.",
             FC_MAX_FILE_MIB);
@@ -29,13 +29,13 @@ static GString *read_all(int descriptor, const char *path, bool may_stream, GErr
     if (!may_stream && !S_ISREG(status.st_mode))
         return cannot_read(path, "not a regular file", error);
     if ((size_t)status.st_size > limit)
-        return too_large(path, error);
+        return fc_refuse_large_file(path, error);
 
     g_autoptr(GString) text = g_string_sized_new((size_t)status.st_size + 1024);
     for (;;) {
         size_t length = text->len;
         if (length > limit)
-            return too_large(path, error);
+            return fc_refuse_large_file(path, error);
         if (text->allocated_len - length < 2)
             g_string_set_size(text, 2 * length);
         ssize_t n = read(descriptor, text->str + length, text->allocated_len - length - 1);

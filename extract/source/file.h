@@ -12,6 +12,9 @@ GString *fc_read_input(const char *path, GError **error);
 /* A file that another file named. It must be a regular one, so that nothing blocks. */
 GString *fc_read_file(const char *path, GError **error);
 
+/* Says that it is past FC_MAX_FILE_MIB, and gives NULL. */
+GString *fc_refuse_large_file(const char *path, GError **error);
+
 /* Up to `size` bytes from the start of a regular file. Empty if it cannot be read. */
 FcSpan fc_read_head(const char *path, char *buffer, size_t size);
 

@@ -70,9 +70,13 @@ static bool add_folder(FcTree *tree, const char *prefix, FcTreeFilter filter, vo
 {
     g_autofree char *place = g_build_filename(tree->folder, prefix, NULL);
     g_autoptr(GString) path = g_string_new(prefix);
-    DIR *folder = opendir(place);
     bool is_read = true;
 
+    /* Asking libgit2 what is ignored costs the cube of the depth. */
+    if (fc_span_count(fc_span_of(path), '/') > FC_MAX_FOLDER_DEPTH)
+        return fc_fail(error, place, 0, "folders nest more than %d deep\n--exclude them.",
+                       FC_MAX_FOLDER_DEPTH);
+    DIR *folder = opendir(place);
     if (!folder)
         return fc_fail(error, place, 0,
                        "cannot be read: %s\nCheck its permissions, or --exclude it.",

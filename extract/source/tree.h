@@ -4,7 +4,7 @@
 
 #include "corpus/diagnostic.h"
 
-enum { FC_BLOB_ID_SIZE = 20 };
+enum { FC_BLOB_ID_SIZE = 20, FC_MAX_FOLDER_DEPTH = 256 };
 
 typedef struct FcEntry {
     char *path; /* from the top of the tree */
