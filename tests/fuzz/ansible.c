@@ -26,6 +26,16 @@ static void add_parts(FcTree *tree, FcSpan text)
     fc_tree_seal(tree);
 }
 
+static bool covers_all(G_GNUC_UNUSED const void *data, G_GNUC_UNUSED const char *path)
+{
+    return true;
+}
+
+static char *name_of(G_GNUC_UNUSED const void *data, const char *path)
+{
+    return g_strdup(path);
+}
+
 void fuzz(FcSpan text)
 {
     g_autoptr(GHashTable) parts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
@@ -37,6 +47,6 @@ void fuzz(FcSpan text)
     fc_ansible_rows(ansible, tree, fuzz_sink, (FcProgress){0});
     g_autoptr(FcLayout) layout = fc_layout_new(ansible, tree, (FcProgress){0});
     FcGraph *graph = fc_graph_build(layout, uses);
-    g_ptr_array_unref(fc_find_changing_values(uses));
+    g_ptr_array_unref(fc_find_changing_values(uses, (FcAudience){covers_all, name_of, NULL}));
     fc_graph_free(graph);
 }
