@@ -227,10 +227,9 @@ def within_seconds(seconds, *arguments):
     return process.returncode, err
 
 
-@pytest.mark.parametrize("name", ["repair.debug.1", "big.c", "site.yml"])
+@pytest.mark.parametrize("name", ["repair.debug.1", "big.c", "tasks/main.yml"])
 def test_a_huge_file_is_refused_unread(fixcast, tmp_path, name):
-    with open(tmp_path / name, "wb") as file:
-        file.truncate(2048 << 20)
+    os.truncate(write(tmp_path, {name: ""}) / name, 2048 << 20)
     err = fixcast("extract", tmp_path / name, status=(2, 3)).err
     assert f"{name}: larger than the limit of 2047 MiB" in err
 

@@ -18,13 +18,13 @@ static int file_of(FcSpan text)
 
 static void localise(const char *scheme, int first, int second, FcDiagnostics *diagnostics)
 {
-    static const FcPlace known[] = {{1, "rules.c", 5},      {2, "rules.c", 5},  {3, "rules.c", 0},
-                                    {4, "src/count.c", 11}, {5, "count.c", 16}, {6, "rules.c", 9}};
+    static const char *const files[] = {"rules.c", "src/count.c", "count.c"};
     g_autoptr(GArray) places = g_array_new(false, false, sizeof(FcPlace));
     g_autoptr(FcIds) targets = fc_ids_new();
     GString *options = g_string_new(NULL);
 
-    g_array_append_vals(places, known, G_N_ELEMENTS(known));
+    for (int id = 1; id <= 12; id++)
+        g_array_append_val(places, ((FcPlace){id, files[id % 3], id / 4 * 5}));
     g_string_printf(options, "--fault-scheme %s\n--fault-file %d\n--fault-path %d\n--fix-path %d\n",
                     scheme, first, first, second);
     g_autoptr(FcLog) log = fc_log_from_configuration("/proc/self/fd/configuration", options);
