@@ -120,7 +120,7 @@ static bool run(const FcContext *context, GError **error)
         return locate_in_run(context, parser, arguments[0], edits, error);
     while (*edits && (!fc_is_edit(*edits) || fc_is_file(*edits)))
         edits++;
-    g_autofree char **paths = g_new0(char *, edits - arguments + 1);
+    g_autofree char **paths = g_new0(char *, (size_t)(edits - arguments) + 1);
     memcpy((void *)paths, (void *)arguments, (size_t)(edits - arguments) * sizeof *paths);
     return locate_in_files(context, parser, paths, edits, error);
 }
