@@ -121,10 +121,15 @@ static bool extract_project(const FcContext *context, char **paths, GError **err
         context->console->closing = fc_tally_summary(tally);
     else if (context->output->n_records + context->output->n_failures == n_before &&
              options->shard.count == 0)
-        return fc_fail(error, paths[0], 0,
-                       "this holds no GenProg log, and no C or Ansible file that is not ignored or "
-                       "excluded\n" FC_HOW_TO_START
-                       " For runs in subfolders, use `fixcast batch`.");
+        return options->project.settings.kind == FC_KIND_ANSIBLE
+                   ? fc_fail(error, paths[0], 0,
+                             "this holds no Ansible file that is not ignored or excluded\nGive a "
+                             "playbook, a role, or a folder of them.")
+                   : fc_fail(error, paths[0], 0,
+                             "this holds no GenProg log, and no C or Ansible file that is not "
+                             "ignored or "
+                             "excluded\n" FC_HOW_TO_START
+                             " For runs in subfolders, use `fixcast batch`.");
     return true;
 }
 

@@ -173,14 +173,24 @@ static bool follow(Watch *watch, GError **error)
     }
 }
 
+static bool is_out_of_time(const Watch *watch)
+{
+    for (size_t i = 0; i < watch->forecasts->len; i++)
+        if (fc_json_number(((const FcRecord *)watch->forecasts->pdata[i])->fields, "seconds_left") >
+            0)
+            return false;
+    return !isnan(watch->context->options->forecast.budget);
+}
+
 static void report_command(Watch *watch)
 {
     int status = fc_supervisor_status(watch->supervisor);
-    g_autofree char *words = fc_supervisor_last_words(watch->supervisor);
+    /* The log gives the cause of an abort, and GenProg's last words are then its timings. */
+    g_autofree char *words =
+        count(watch, "status", "aborted") > 0 ? NULL : fc_supervisor_last_words(watch->supervisor);
     g_autofree char *ending = g_strdup_printf("ended with status %d%s%s", status,
                                               words ? " after: " : "", words ? words : "");
     g_autoptr(GError) failure = NULL;
-    FcTimeLimit limit = watch->adviser->forecaster.limit;
     bool has_live = count(watch, "status", "incomplete") > 0;
     bool is_settled = count(watch, "status", "repaired") > 0 ||
                       (!has_live && count(watch, "status", "not-repaired") > 0);
@@ -188,7 +198,7 @@ static void report_command(Watch *watch)
     fc_screen_keep(watch->screen);
     if (watch->has_stopped)
         fc_console_note(watch->context->console, "stopped the search, since %s",
-                        limit.elapsed >= limit.budget ? "its budget is spent" : "it is hopeless");
+                        is_out_of_time(watch) ? "its budget is spent" : "it is hopeless");
     else if (watch->forecasts->len == 0)
         fc_fail(&failure, watch->command[0], 0,
                 "%s, and left no log in %s\nIf GenProg runs elsewhere, give that folder before "

@@ -140,6 +140,8 @@ def test_finding(fixcast, tmp_path):
     assert "line 8 and line 11" in shown
     assert fixcast("check", "-", stdin=SHIP, status=1).row["line"] == 4
     assert fixcast("check", tmp_path, "--exclude", "site.yml", status=2).out == ""
+    nothing = fixcast("extract", tmp_path, "--kind", "ansible", "--exclude", "*.yml", status=2)
+    assert "Give a playbook" in nothing.err
 
 
 def flagged(fixcast, folder, files):

@@ -196,7 +196,9 @@ def test_a_seed_cut_off_after_another_has_ended(fixcast, tmp_path):
 def test_a_spent_budget_stops_a_silent_search(fixcast, tmp_path, log):
     (tmp_path / "log").write_text(log)
     command = ("sh", "-c", "mkdir run; cp log run/repair.debug.1; exec sleep 20")
-    rows = fixcast("watch", "run", "--stop", "--budget", "1s", "--", *command, cwd=tmp_path).rows
+    result = fixcast("watch", "run", "--stop", "--budget", "1s", "--", *command, cwd=tmp_path)
+    rows = result.rows
+    assert ("budget is spent" in result.err) == (rows[-1]["seconds_left"] == 0)
     assert rows[-1]["verdict"] == "hand-over"
     assert rows[-1]["seconds_left"] <= 1
     late = ("--budget", "1s", "--elapsed", "2s", "--format", "table")
@@ -210,6 +212,18 @@ def test_signals_are_passed_on(watch, tmp_path, number):
     process.send_signal(number)
     assert process.wait(PATIENCE) == -number
     eventually(lambda: not is_running(grandchild))
+
+
+def test_a_terminal_speaks_of_the_live_run(watch, tmp_path, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    terminal, device = pty.openpty()
+    write_run(tmp_path, PROMISING, make_log(ending="aborted", statements=5))
+    watch(".", stdout=device, stderr=device)
+    shown = b""
+    while b"Keep the search running" not in shown:
+        assert select.select([terminal], [], [], PATIENCE)[0]
+        shown += os.read(terminal, 9999)
+    assert b"as by Ctrl-C" in shown
 
 
 def test_a_terminal_gets_one_view_redrawn(watch, tmp_path, monkeypatch):

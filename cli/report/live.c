@@ -119,6 +119,20 @@ static void append_rows(GString *out, const GArray *rows, int width)
     }
 }
 
+/* A bug's forecast comes last. Among runs that have none, a live one says more than a failed one.
+ */
+static const FcRecord *most_telling(const GPtrArray *forecasts)
+{
+    for (size_t i = forecasts->len; i-- > 0;) {
+        const FcRecord *forecast = forecasts->pdata[i];
+        const char *status = fc_json_text(forecast->fields, "status");
+        if (!fc_is_run_forecast(forecast) || g_strcmp0(status, "incomplete") == 0 ||
+            g_strcmp0(status, "repaired") == 0)
+            return forecast;
+    }
+    return forecasts->pdata[forecasts->len - 1];
+}
+
 void fc_show_live(GString *out, const GPtrArray *forecasts, int width, int max_rows)
 {
     static const char *const headings[N_CELLS] = {"run",    "generation", "best fitness",
@@ -139,5 +153,5 @@ void fc_show_live(GString *out, const GPtrArray *forecasts, int width, int max_r
     if (n_hidden > 0)
         g_string_append_printf(out, "and %u more, which do not fit\n", n_hidden);
     g_string_append_c(out, '\n');
-    fc_show_forecast(out, forecasts->pdata[forecasts->len - 1], width);
+    fc_show_forecast(out, most_telling(forecasts), width);
 }

@@ -152,10 +152,12 @@ static void end_aborted(Parser *parser, FcSpan reason)
         continue;
     reason = fc_span_trim(reason);
     if (parser->log->status == FC_INCOMPLETE)
-        fc_diagnose(parser->log->diagnostics, parser->log->path, ahead.number,
-                    "GenProg aborted: %.*s\nRemove the cause and run it again. docs/first-run.md "
-                    "lists the usual ones.",
-                    (int)MIN(fc_span_length(reason), 200), reason.start);
+        fc_diagnose(
+            parser->log->diagnostics, parser->log->path, ahead.number, "GenProg aborted: %.*s\n%s",
+            (int)MIN(fc_span_length(reason), 200), reason.start,
+            fc_span_find(reason, "Sys.Break")
+                ? "It was interrupted, as by Ctrl-C."
+                : "Remove the cause and run it again. docs/first-run.md lists the usual ones.");
     end_search(parser, FC_ABORTED);
 }
 
