@@ -1,42 +1,69 @@
-#!/usr/bin/python3
-"""Times the learners beside their peers, and prints the tables of docs/learning.md.
-
-Usage: tools/bench_learning.py BUGS.csv TRIALS.csv ONEDAL_PYTHON [forests|learners]
-
-The tables come from `fixcast batch` and `fixcast batch --at all`. ONEDAL_PYTHON is a Python that
-has scikit-learn-intelex. Needs a build, and Debian's weka, r-cran-ranger and python3-imblearn.
-"""
+"""The sections of tools/bench that time the learners."""
 
 import csv
 import json
 import math
-import os
 import random
-import resource
-import subprocess
 import sys
-import tempfile
-import time
 from array import array
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-ROOT = Path(__file__).resolve().parent.parent
-PEERS = ROOT / "tools/peers"
-FIXCAST = ROOT / "build/fixcast"
+from bench_inputs import Inputs
+from bench_timing import (
+    FIXCAST,
+    PEERS,
+    ROOT,
+    WEKA,
+    Command,
+    Rival,
+    compare,
+    fixcast,
+    measure,
+    output_of,
+    print_comparison,
+    print_comparison_head,
+)
+
 ROUNDS = 3
+SCIKIT: Command = [sys.executable, PEERS / "cross_validate.py"]
+
+# Options after --learner, Weka's classifier, and the job of cross_validate.py.
+LEARNERS = (
+    ("forest --balance none", "trees.RandomForest -I 300", "forest"),
+    ("forest --trees 10", "", "ensemble"),
+    ("j48", "trees.J48", "j48"),
+    ("cart", "", "cart"),
+    ("logistic", "functions.Logistic", "logistic"),
+    ("svm", "functions.SMO", "linear"),
+    ("svm --kernel rbf", "", "rbf"),
+    ("kstar", "lazy.KStar", ""),
+    ("bayes", "bayes.NaiveBayes", "bayes"),
+)
+SEARCHES = (("cart --select", "", "select"), ("cart --tune 20", "", "tune"))
+RESAMPLERS = (
+    ("bayes --balance adasyn", "", "adasyn"),
+    ("bayes --balance nearmiss-1", "", "nearmiss"),
+)
+
+# Options after --learner, and the rows that make ten times the usual size.
+GROWING = (
+    ("forest --balance none", 100000),
+    ("forest --trees 10", 100000),
+    ("j48", 100000),
+    ("cart", 100000),
+    ("logistic", 100000),
+    ("svm", 100000),
+    ("bayes", 100000),
+    ("bayes --balance adasyn", 100000),
+    ("svm --kernel rbf", 20000),
+)
 
 Row = list[float]  # with its label last
-Command = list[str | Path]
 
 
-def output_of(command: Command, threads: int = 1) -> str:
-    settings = os.environ | {"OMP_NUM_THREADS": str(threads)}
-    return subprocess.run(command, check=True, capture_output=True, text=True, env=settings).stdout
-
-
-def read_rows(path: str, sets: set[str]) -> list[Row]:
+def read_rows(path: Path, sets: set[str]) -> list[Row]:
     """The usable rows, shuffled. An unknown value becomes 0."""
     features = map(json.loads, output_of([FIXCAST, "features"]).splitlines())
     names = [feature["name"] for feature in features if feature["set"] in sets] + ["label"]
@@ -46,7 +73,7 @@ def read_rows(path: str, sets: set[str]) -> list[Row]:
             for row in csv.DictReader(file)
             if row["label"] and row.get("early_repair") != "true"
         ]
-    random.shuffle(rows)
+    random.Random(1).shuffle(rows)
     return rows
 
 
@@ -100,7 +127,12 @@ def time_forests(shape: Shape, programs: dict[str, tuple[Command, Command]], cel
         )
 
 
-def bench_forests(bugs: list[Row], trials: list[Row], onedal: str, scratch: Path) -> None:
+def bench_forests(inputs: Inputs) -> None:
+    """one forest's fitting and scoring, inside each process (--introclass, --onedal)"""
+    random.seed(1)
+    onedal, scratch = inputs.given("onedal")[0], inputs.scratch
+    bugs = read_rows(inputs.bugs(), {"paper"})
+    trials = read_rows(inputs.trials(), {"paper", "search"})
     glib = output_of(["pkg-config", "--cflags", "--libs", "glib-2.0"]).split()
     sources = [PEERS / "time_forest.c", ROOT / "build/libforest.a"]
     output_of(
@@ -125,7 +157,7 @@ def bench_forests(bugs: list[Row], trials: list[Row], onedal: str, scratch: Path
         time_forests(shape, programs, scratch / "cells")
 
 
-def write_table(rows: list[Row], path: Path) -> None:
+def write_rows(rows: list[Row], path: Path) -> Path:
     """As CSV, and beside that as ARFF."""
     names = [f"x{i:02}" for i in range(len(rows[0]) - 1)]
     body = "".join(",".join(f"{value:g}" for value in row) + "\n" for row in rows)
@@ -134,73 +166,70 @@ def write_table(rows: list[Row], path: Path) -> None:
     path.with_suffix(".arff").write_text(
         f"@relation r\n{head}@attribute label {{0,1}}\n@data\n{body}"
     )
+    return path
 
 
-def cpu_so_far() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+def write_table(inputs: Inputs, table: Path, sets: set[str]) -> Path:
+    """Only its features and labels, which is all that the peers can read."""
+    return write_rows(read_rows(table, sets), inputs.scratch / f"plain-{table.name}")
 
 
-def time_process(command: Command) -> tuple[float, float, str]:
-    """The least wall and CPU seconds of a few runs, and what it printed."""
-    runs: list[tuple[float, float, str]] = []
-    while len(runs) < ROUNDS and sum(run[0] for run in runs) < 5:
-        start, cpu = time.perf_counter(), cpu_so_far()
-        printed = output_of(command)
-        runs.append((time.perf_counter() - start, cpu_so_far() - cpu, printed))
-    return min(runs)
+def plain_trials(inputs: Inputs, *sizes: int) -> list[Path]:
+    paths = [inputs.scratch / f"plain-{n}-trials.csv" for n in sizes]
+    if not all(path.exists() for path in paths):
+        rows = read_rows(inputs.trials(), {"paper", "search"})
+        for n, path in zip(sizes, paths, strict=True):
+            write_rows(rows[:n], path)
+    return paths
 
 
-def bench_learners(bugs: list[Row], trials: list[Row], scratch: Path) -> None:
-    few, many = scratch / "bugs.csv", scratch / "trials.csv"
-    write_table(bugs, few)
-    write_table(trials[:30000], many)
-    print("| `evaluate` | Seconds | AUC | Weka | AUC | scikit-learn | AUC | Ratio | In CPU time |")
-    print("|---|--:|--:|--:|--:|--:|--:|--:|--:|")
-    for options, table, weka, scikit in (
-        ("forest --balance none", few, "trees.RandomForest -I 300", "forest"),
-        ("forest --trees 30", few, "", "ensemble"),
-        ("j48", few, "trees.J48", "j48"),
-        ("cart", few, "", "cart"),
-        ("logistic", few, "functions.Logistic", "logistic"),
-        ("svm", few, "functions.SMO", "linear"),
-        ("svm --kernel rbf", few, "", "rbf"),
-        ("kstar", few, "lazy.KStar", ""),
-        ("bayes", few, "bayes.NaiveBayes", "bayes"),
-        ("cart --select", few, "", "select"),
-        ("cart --tune 20", few, "", "tune"),
-        ("bayes --balance adasyn", many, "", "adasyn"),
-        ("bayes --balance nearmiss-1", many, "", "nearmiss"),
-    ):
-        ours = time_process(
-            [FIXCAST, "evaluate", table, "--jobs", "1", "--learner", *options.split()]
-        )
-        cells = [f"{ours[0]:.3f}", f"{json.loads(ours[2].splitlines()[0])['auc']:.3f}", *[""] * 4]
-        peers = []
-        if weka:
-            java = f"java -cp /usr/share/java/weka.jar weka.classifiers.{weka} -v -o -i -t".split()
-            peers.append(time_process([*java, table.with_suffix(".arff")]))
-            auc = peers[-1][2].split("Weighted Avg.")[-1].split()[5]
-            cells[2:4] = f"{peers[-1][0]:.2f}", auc
+def weka_command(classifier: str, *arguments: str | Path) -> Command:
+    return [*WEKA, *f"weka.classifiers.{classifier}".split(), *arguments]
+
+
+def compare_folds(table: Path, title: str, options: str, weka: str, scikit: str) -> None:
+    ours = measure(fixcast("evaluate", table, "--jobs", "1", "--learner", *options.split()), True)
+    rivals = []
+    if weka:
+        arff = table.with_suffix(".arff")
+        rivals.append(Rival("Weka", weka_command(weka, "-v", "-o", "-i", "-t", arff)))
+    if scikit:
+        rivals.append(Rival("scikit-learn", ["env", "OMP_NUM_THREADS=1", *SCIKIT, table, scikit]))
+    theirs, rival = min((measure(rival.command, True), rival) for rival in rivals)
+    own_auc = json.loads(ours.printed.splitlines()[0])["auc"]
+    words = theirs.printed.split("Weighted Avg.")[-1].split()
+    auc = float(words[5] if rival.name == "Weka" else words[0])
+    job = f"`{options}`{title}, AUC {own_auc:.3f}"
+    print_comparison(job, ours, rival._replace(name=f"{rival.name}, {auc:.3f}"), theirs)
+
+
+def bench_learners(inputs: Inputs) -> None:
+    """evaluate with each learner, search and resampler, on one thread (--introclass)"""
+    print_comparison_head()
+    bugs = write_table(inputs, inputs.bugs(), {"paper"})
+    for learner in (*LEARNERS, *SEARCHES):
+        compare_folds(bugs, "", *learner)
+    for learner in RESAMPLERS:
+        compare_folds(plain_trials(inputs, 30000)[0], ", 30,000 trials", *learner)
+
+
+def bench_models(inputs: Inputs) -> None:
+    """train, and predict with the model, for each learner (--introclass)"""
+    print_comparison_head()
+    many, few = plain_trials(inputs, 10000, 100)
+    for options, weka, scikit in LEARNERS:
+        ours, theirs = (inputs.scratch / f"{owner} {options}" for owner in ("ours", "theirs"))
         if scikit:
-            peers.append(time_process([sys.executable, PEERS / "cross_validate.py", table, scikit]))
-            cells[4:6] = f"{peers[-1][0]:.2f}", f"{float(peers[-1][2]):.3f}"
-        cells.append(f"{min(peer[0] for peer in peers) / ours[0]:.1f}")
-        cells.append(f"{min(peer[1] for peer in peers) / ours[1]:.1f}")
-        print(f"| `{options}`, {table.stem} | {' | '.join(cells)} |", flush=True)
-
-
-def main(bugs_path: str, trials_path: str, onedal: str, part: str = "") -> None:
-    random.seed(1)
-    bugs, trials = read_rows(bugs_path, {"paper"}), read_rows(trials_path, {"paper", "search"})
-    with tempfile.TemporaryDirectory() as folder:
-        if part != "learners":
-            bench_forests(bugs, trials, onedal, Path(folder))
-        if part != "forests":
-            bench_learners(bugs, trials, Path(folder))
-
-
-if __name__ == "__main__":
-    if len(sys.argv) not in (4, 5):
-        sys.exit(__doc__)
-    main(*sys.argv[1:])
+            scored = many
+            training = Rival("scikit-learn", [*SCIKIT, many, scikit, "train", theirs])
+            scoring = Rival("scikit-learn", [*SCIKIT, many, scikit, "predict", theirs])
+        else:
+            scored = few
+            fitting = weka_command(weka, "-v", "-no-cv", "-t", many.with_suffix(".arff"))
+            training = Rival("Weka", [*fitting, "-d", theirs])
+            loading = weka_command(weka, "-l", theirs)
+            scoring = Rival("Weka", [*loading, "-T", few.with_suffix(".arff")])
+        train = fixcast("train", many, "-o", ours, "--learner", *options.split())
+        compare(f"`train --learner {options}`", train, training)
+        job = "`predict` with it" + ("" if scikit else ", 100 rows")
+        compare(job, fixcast("predict", scored, "--model", ours), scoring)

@@ -1,9 +1,10 @@
 """scikit-learn's side of `fixcast evaluate`: ten stratified folds of a CSV table with its label
-last. Prints the pooled AUC.
+last. Prints the pooled AUC. With a MODEL, it is the side of `train` or `predict` instead.
 
-Usage: cross_validate.py TABLE JOB
+Usage: cross_validate.py TABLE JOB [train|predict MODEL]
 """
 
+import pickle
 import sys
 
 import numpy as np
@@ -28,7 +29,7 @@ def make_model(job):
     if job == "ensemble":
         from imblearn.ensemble import BalancedBaggingClassifier
 
-        return BalancedBaggingClassifier(forest(n_estimators=30), 100, bootstrap=False)
+        return BalancedBaggingClassifier(forest(n_estimators=10), 100, bootstrap=False)
     if job in ("j48", "cart"):
         from sklearn.tree import DecisionTreeClassifier
 
@@ -63,11 +64,14 @@ def make_model(job):
 cells = np.loadtxt(sys.argv[1], delimiter=",", skiprows=1)
 values, labels = cells[:, :-1], cells[:, -1].astype(int)
 is_svm = sys.argv[2] in ("linear", "rbf")
-forecasts = cross_val_predict(
-    make_model(sys.argv[2]),
-    values,
-    labels,
-    cv=StratifiedKFold(10, shuffle=True, random_state=1),
-    method="decision_function" if is_svm else "predict_proba",
-)
-print(roc_auc_score(labels, forecasts if is_svm else forecasts[:, 1]))
+method = "decision_function" if is_svm else "predict_proba"
+if sys.argv[3:4] == ["train"]:
+    with open(sys.argv[4], "wb") as file:
+        pickle.dump(make_model(sys.argv[2]).fit(values, labels), file)
+elif sys.argv[3:4] == ["predict"]:
+    with open(sys.argv[4], "rb") as file:
+        np.savetxt(sys.stdout, getattr(pickle.load(file), method)(values))
+else:
+    folds = StratifiedKFold(10, shuffle=True, random_state=1)
+    forecasts = cross_val_predict(make_model(sys.argv[2]), values, labels, cv=folds, method=method)
+    print(roc_auc_score(labels, forecasts if is_svm else forecasts[:, 1]))
