@@ -8,12 +8,13 @@
 enum {
     BALANCED_FORESTS = 100,
     TREES_PER_TASK = 5,
+    WAITING_NODES = 1 << 16,
     WALKED_ROWS = 1024,
     SIFTED_NODES_PER_ROW = 3,
     SIFTED_COLUMNS = 500
 };
 
-/* Growing the trees, and scoring with each at once. */
+/* Growing the trees, and scoring with them a few at a time. */
 typedef struct {
     const FcEnsemble *ensemble; /* without `trees`, none are kept */
     const FcRanks *ranks;
@@ -24,6 +25,8 @@ typedef struct {
 /* One thread's part in a pass. */
 typedef struct {
     FcGrower *grower;
+    GArray *waiting; /* trees that have not scored yet */
+    size_t n_waiting_nodes;
     uint64_t *sums;  /* of shares in the current forest, for each scored row */
     uint64_t *total; /* of shares in a lone forest, or else of votes */
 } Hand;
@@ -77,8 +80,10 @@ static Hand new_hand(const Pass *pass)
 {
     const FcMatrix *training = pass->ranks->matrix;
     g_autofree uint32_t *rows = fc_every_row(training);
-    Hand hand = {fc_grower_new(pass->ranks, pass->limits), g_new0(uint64_t, pass->rows->n_rows),
-                 g_new0(uint64_t, pass->rows->n_rows)};
+    Hand hand = {.grower = fc_grower_new(pass->ranks, pass->limits),
+                 .waiting = g_array_new(false, false, sizeof(FcTree)),
+                 .sums = g_new0(uint64_t, pass->rows->n_rows),
+                 .total = g_new0(uint64_t, pass->rows->n_rows)};
 
     fc_grower_take(hand.grower, rows, (uint32_t)training->n_rows);
     return hand;
@@ -87,18 +92,57 @@ static Hand new_hand(const Pass *pass)
 static void free_hand(Hand *hand)
 {
     fc_grower_free(hand->grower);
+    g_array_unref(hand->waiting);
     g_free(hand->sums);
     g_free(hand->total);
 }
 
+/* The most nodes in a tree if a sieve pays for these rows, and otherwise 0. */
+static uint32_t size_sieve(const FcTree *trees, size_t n_trees, const FcMatrix *rows)
+{
+    size_t n_nodes = 0;
+    uint32_t most = 0;
+
+    for (size_t i = 0; i < n_trees; i++) {
+        n_nodes += trees[i].n_nodes;
+        most = MAX(most, trees[i].n_nodes);
+    }
+    bool pays = rows->n_columns <= MIN(n_trees / 2, SIFTED_COLUMNS) &&
+                n_nodes <= n_trees * SIFTED_NODES_PER_ROW * MIN(rows->n_rows, FC_SIEVE_ROWS);
+    return pays ? most : 0;
+}
+
+static void score_waiting(Hand *hand, const FcMatrix *rows)
+{
+    FcTree *trees = (FcTree *)hand->waiting->data;
+    uint32_t n_trees = hand->waiting->len, max_nodes = size_sieve(trees, n_trees, rows);
+
+    if (max_nodes == 0)
+        fc_trees_score(trees, n_trees, rows, hand->sums);
+    for (size_t first = 0; max_nodes > 0 && first < rows->n_rows; first += FC_SIEVE_ROWS) {
+        FcMatrix tile = fc_matrix_slice(rows, first, MIN(first + FC_SIEVE_ROWS, rows->n_rows));
+        g_autoptr(FcSieve) sieve = fc_sieve_new(&tile, max_nodes);
+        fc_sieve_score(sieve, trees, n_trees, hand->sums + first);
+    }
+    for (uint32_t i = 0; i < n_trees; i++)
+        g_free(trees[i].nodes);
+    g_array_set_size(hand->waiting, 0);
+    hand->n_waiting_nodes = 0;
+}
+
 static void grow_tree(const Pass *pass, Hand *hand, size_t index)
 {
-    FcTree *kept = pass->ensemble->trees;
     FcTree tree = fc_grow(hand->grower, fc_seed_for(pass->ensemble->seed, index));
-    if (kept)
-        kept[index] =
-            (FcTree){tree.n_nodes, g_memdup2(tree.nodes, tree.n_nodes * sizeof *tree.nodes)};
-    fc_trees_score(&tree, 1, pass->rows, hand->sums);
+
+    tree.nodes = g_memdup2(tree.nodes, tree.n_nodes * sizeof *tree.nodes);
+    if (pass->ensemble->trees) {
+        pass->ensemble->trees[index] = tree;
+        return;
+    }
+    g_array_append_val(hand->waiting, tree);
+    hand->n_waiting_nodes += tree.n_nodes;
+    if (hand->n_waiting_nodes >= WAITING_NODES)
+        score_waiting(hand, pass->rows);
 }
 
 /* Empties the sums. */
@@ -111,6 +155,12 @@ static void add_to_total(const FcEnsemble *ensemble, uint64_t *sums, uint64_t *t
     }
 }
 
+static void finish_forest(const Pass *pass, Hand *hand)
+{
+    score_waiting(hand, pass->rows);
+    add_to_total(pass->ensemble, hand->sums, hand->total, pass->rows->n_rows);
+}
+
 /* Trees `first` up to `end`: a few of a lone forest's, or all of one that votes. */
 static void run_task(const Pass *pass, Hand *hand, size_t first, size_t end)
 {
@@ -120,8 +170,8 @@ static void run_task(const Pass *pass, Hand *hand, size_t first, size_t end)
         draw_balanced(hand->grower, pass->ranks->matrix, fc_seed_for(~ensemble->seed, first));
     for (size_t index = first; index < end; index++)
         grow_tree(pass, hand, index);
-
-    add_to_total(ensemble, hand->sums, hand->total, pass->rows->n_rows);
+    if (ensemble->n_forests > 1)
+        finish_forest(pass, hand);
 }
 
 /* A tie gets one more vote, drawn from the seed and the row's values. */
@@ -155,6 +205,7 @@ static void run_pass(const Pass *pass, double *probabilities)
 #pragma omp for schedule(dynamic) nowait
         for (size_t first = 0; first < n_trees; first += step)
             run_task(pass, &hand, first, MIN(first + step, n_trees));
+        finish_forest(pass, &hand);
 #pragma omp critical(fc_ensemble_total)
         for (size_t row = 0; row < n_rows; row++)
             total[row] += hand.total[row];
@@ -197,24 +248,10 @@ static void predict_tile(const FcEnsemble *ensemble, const FcMatrix *rows, uint3
             probability_of(ensemble, total[row], fc_matrix_row(rows, row), rows->n_columns);
 }
 
-/* The most nodes in a tree if a sieve pays for these rows, and otherwise 0. */
-static uint32_t size_sieve(const FcEnsemble *ensemble, const FcMatrix *rows)
-{
-    size_t n_trees = (size_t)ensemble->n_forests * ensemble->n_trees, n_nodes = 0;
-    uint32_t most = 0;
-
-    for (size_t i = 0; i < n_trees; i++) {
-        n_nodes += ensemble->trees[i].n_nodes;
-        most = MAX(most, ensemble->trees[i].n_nodes);
-    }
-    bool pays = rows->n_columns <= MIN(n_trees / 2, SIFTED_COLUMNS) &&
-                n_nodes <= n_trees * SIFTED_NODES_PER_ROW * MIN(rows->n_rows, FC_SIEVE_ROWS);
-    return pays ? most : 0;
-}
-
 void fc_ensemble_predict(const FcEnsemble *ensemble, const FcMatrix *rows, double *probabilities)
 {
-    uint32_t max_nodes = size_sieve(ensemble, rows);
+    uint32_t max_nodes =
+        size_sieve(ensemble->trees, (size_t)ensemble->n_forests * ensemble->n_trees, rows);
     size_t n = rows->n_rows, n_threads = omp_in_parallel() ? 1 : (size_t)omp_get_max_threads();
     size_t round = n_threads * (max_nodes > 0 ? FC_SIEVE_ROWS : WALKED_ROWS);
     size_t n_tiles = MIN(n, (n + round - 1) / round * n_threads);

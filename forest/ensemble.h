@@ -27,7 +27,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcEnsemble, fc_ensemble_free)
 FcEnsemble *fc_ensemble_fit(const FcMatrix *training, FcForestSettings settings);
 void fc_ensemble_predict(const FcEnsemble *ensemble, const FcMatrix *rows, double *probabilities);
 
-/* The same as fitting and then predicting, but each tree is used at once and never kept. */
+/* The same as fitting and then predicting, but trees are dropped as soon as they have scored. */
 void fc_ensemble_try(const FcMatrix *training, FcForestSettings settings, const FcMatrix *rows,
                      double *probabilities);
 
