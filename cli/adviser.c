@@ -13,6 +13,14 @@ FcModel *fc_load_model(const char *path, GError **error)
     if (!path)
         return fc_model_parse("the built-in model", (const char *)fc_builtin_model,
                               fc_builtin_model_size, error);
+
+    /* An ensemble's file is large, and a copy would cost more than reading it does. */
+    bool is_file = !g_str_equal(path, "-") && fc_is_file(path);
+    g_autoptr(GMappedFile) file = is_file ? g_mapped_file_new(path, false, NULL) : NULL;
+    size_t length = file ? g_mapped_file_get_length(file) : 0;
+    if (length > 0 && length >> 20 < FC_MAX_FILE_MIB)
+        return fc_model_parse(path, g_mapped_file_get_contents(file), length, error);
+
     g_autoptr(GString) text = fc_read_input(path, error);
     return text ? fc_model_parse(path, text->str, text->len, error) : NULL;
 }

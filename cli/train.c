@@ -43,7 +43,8 @@ static bool run(const FcContext *context, GError **error)
     note_choices(context->console, model, dataset, &recipe);
 
     g_autoptr(GString) text = g_string_new(NULL);
-    fc_model_write(model, text);
+    if (!fc_model_write(model, text, error))
+        return false;
     fc_destination_write(destination, text);
     return true;
 }

@@ -51,5 +51,5 @@ void fc_model_explain(const FcModel *model, const float *row, double *effects);
 bool fc_model_uses(const FcModel *model, const char *set);
 
 /* The model file; docs/models.md describes it. */
-void fc_model_write(const FcModel *model, GString *out);
+bool fc_model_write(const FcModel *model, GString *out, GError **error);
 FcModel *fc_model_parse(const char *name, const char *text, size_t length, GError **error);

@@ -1,5 +1,7 @@
 #include "forest/learners/model.h"
 
+#include "forest/learners/packing.h"
+
 #define FORMAT "fixcast-model"
 
 static cJSON *to_json(const FcModel *model)
@@ -10,7 +12,6 @@ static cJSON *to_json(const FcModel *model)
 
     fc_json_add_text(json, "format", FORMAT);
     fc_json_add_number(json, "version", model->scaler.offsets ? 2 : 1); /* 2 adds `scaling` */
-    ;
     fc_json_add_text(json, "learner", model->learner->name);
     fc_json_add_text(json, "options", model->options);
     fc_json_add_text(json, "forecasts", meaning->is_by_trial ? "trials" : "instances");
@@ -42,14 +43,19 @@ static cJSON *to_json(const FcModel *model)
     return json;
 }
 
-void fc_model_write(const FcModel *model, GString *out)
+bool fc_model_write(const FcModel *model, GString *out, GError **error)
 {
     g_autoptr(cJSON) json = to_json(model);
     char *text = cJSON_Print(json);
 
+    if (!text)
+        return fc_fail(error, NULL, 0,
+                       "the model is larger than the limit of 2047 MiB\n"
+                       "Use fewer rows or trees, or --balance none.");
     g_string_append(out, text);
     g_string_append_c(out, '\n');
     cJSON_free(text);
+    return true;
 }
 
 static GStrv read_features(const cJSON *json)
@@ -161,7 +167,7 @@ static int line_of_member(const char *text, size_t length, const char *member)
 FcModel *fc_model_parse(const char *name, const char *text, size_t length, GError **error)
 {
     size_t stop = 0;
-    g_autoptr(cJSON) json = fc_json_parse(text, length, &stop);
+    g_autoptr(cJSON) json = fc_parse_packed(text, length, &stop);
     g_autoptr(FcModel) model = g_new0(FcModel, 1);
     double version = fc_json_number(json, "version");
     const char *damaged = "version";

@@ -21,6 +21,50 @@ void fc_pack(cJSON *object, const char *name, const void *bytes, size_t size)
     cJSON_AddStringToObject(object, name, text);
 }
 
+/* Puts a number in place of each forest's text, and lists where that text starts. cJSON would
+ * take longer over it than all the rest of loading does. */
+static GString *leave_out_trees(const char *text, const char *end, GPtrArray *starts)
+{
+    static const char opening[] = "\"nodes\":\t\"";
+    GString *rest = g_string_new(NULL);
+
+    for (const char *at; (at = memmem(text, (size_t)(end - text), opening, strlen(opening)));) {
+        const char *start = at + strlen(opening),
+                   *quote = memchr(start, '"', (size_t)(end - start));
+        if (!quote || memchr(start, '\\', (size_t)(quote - start)))
+            break;
+        g_string_append_len(rest, text, start - 1 - text);
+        g_string_append_printf(rest, " %u ", starts->len);
+        g_ptr_array_add(starts, (void *)start);
+        text = quote + 1;
+    }
+    return g_string_append_len(rest, text, end - text);
+}
+
+cJSON *fc_parse_packed(const char *text, size_t length, size_t *stop)
+{
+    g_autoptr(GPtrArray) starts = g_ptr_array_new();
+    g_autoptr(GString) rest = leave_out_trees(text, text + length, starts);
+    g_autoptr(cJSON) json = fc_json_parse(rest->str, rest->len, stop);
+    const cJSON *forests = fc_json_member(fc_json_member(json, "parameters"), "forests");
+    cJSON *forest = NULL;
+    guint n = 0;
+
+    cJSON_ArrayForEach (forest, forests)
+        if (n < starts->len && fc_json_number(forest, "nodes") == n)
+            cJSON_ReplaceItemInObjectCaseSensitive(forest, "nodes",
+                                                   cJSON_CreateStringReference(starts->pdata[n++]));
+    /* Trees that stand elsewhere, and the place of an error, need the text as it is. */
+    return n == starts->len ? g_steal_pointer(&json) : fc_json_parse(text, length, stop);
+}
+
+/* Text that was left in its file ends with a quote. */
+size_t fc_packed_length(const cJSON *object, const char *name)
+{
+    const char *text = fc_json_text(object, name);
+    return text ? (size_t)(strchrnul(text, '"') - text) : 0;
+}
+
 /* GLib's decoder allows for white space and pieces, and is slower for it. */
 static guchar *decode(const guchar *text, size_t length, size_t *size)
 {
@@ -42,7 +86,7 @@ static guchar *decode(const guchar *text, size_t length, size_t *size)
 guchar *fc_unpack(const cJSON *object, const char *name, size_t *size)
 {
     const char *text = fc_json_text(object, name);
-    size_t length = text ? strlen(text) : 0;
+    size_t length = fc_packed_length(object, name);
 
     if (length == 0 || length % 4 != 0)
         return NULL;

@@ -184,8 +184,7 @@ void *fc_trees_load(const cJSON *json, size_t n_columns)
 
     /* A tree takes a byte at least, so a false count cannot ask for much memory. */
     cJSON_ArrayForEach (forest, forests) {
-        const char *text = fc_json_text(forest, "nodes");
-        size_t length = text ? strlen(text) : 0;
+        size_t length = fc_packed_length(forest, "nodes");
         if (!is_whole || (double)length < n_trees)
             return NULL;
         starts[list->len + 1] = starts[list->len] + most_nodes(length / 4 * 3, (size_t)n_trees);
