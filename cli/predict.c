@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <math.h>
+#include <omp.h>
 #include <unistd.h>
 
 enum { HEAD_SIZE = 32768 };
@@ -99,20 +100,37 @@ static bool starts_long_table_of_runs(const char *path, const GString *head)
     return table && g_strcmp0(fc_column_text(fc_table_field(table, "kind"), 0), "run") == 0;
 }
 
+typedef struct {
+    FcTableReader *reader;
+    GError *failure;
+} Reading;
+
+static void *read_part(void *data)
+{
+    Reading *reading = data;
+    return fc_table_reader_next(reading->reader, &reading->failure);
+}
+
+/* The next part is read meanwhile, outside OpenMP, whose threads the model may want. */
 static bool predict_stream(const FcContext *context, const FcAdviser *adviser, const GString *head,
                            int descriptor, GError **error)
 {
     g_autoptr(FcTableReader) reader =
         fc_table_reader_new(context->options->arguments[0], head->str, head->len, descriptor);
-    GError *failure = NULL;
+    Reading reading = {reader, NULL};
+    bool is_done = true;
 
-    for (FcTable *part; !failure && (part = fc_table_reader_next(reader, &failure));) {
-        fc_forecast(&adviser->forecaster, part, fc_output_sink(context->output), &failure);
+    for (g_autoptr(FcTable) part = read_part(&reading); part && is_done;) {
+        GThread *ahead =
+            omp_get_max_threads() > 1 ? g_thread_try_new(NULL, read_part, &reading, NULL) : NULL;
+        is_done = fc_forecast(&adviser->forecaster, part, fc_output_sink(context->output), error);
         fc_table_free(part);
+        part = ahead ? g_thread_join(ahead) : read_part(&reading);
     }
-    if (failure)
-        g_propagate_error(error, failure);
-    return !failure;
+    if (!reading.failure)
+        return is_done;
+    g_propagate_error(is_done ? error : NULL, reading.failure);
+    return false;
 }
 
 /* Empty unless the input is a regular file or standard input. */
