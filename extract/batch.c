@@ -16,12 +16,13 @@ typedef struct {
 } Bug;
 
 /* Instances are found and described this many at a time, so that memory does not grow with them. */
-enum { FIRST_ROUND = 16, ROUND = 512 };
+enum { FIRST_ROUND = 128, ROUND = 512 };
 
 typedef struct {
     const FcBatchOptions *options;
     FcInstanceWalk *walk;
     GArray *instances, **next_instances;
+    FcSink sink;
     FcProgress progress;
     size_t n_done, n_in_all; /* for the progress */
 } Batch;
@@ -209,16 +210,45 @@ static bool shares_folder(const GArray *instances, size_t position)
     return position > 0 && g_str_equal(instance[-1].trials->folder, instance->trials->folder);
 }
 
-/* A round's first job finds the instances of the next. Those of one folder have one source, so they
- * go to one thread: a second would only wait for the parse. */
+/* A round's first job, which has ended before any of its rows is passed on. */
+static void look_ahead(const Batch *batch, GPtrArray *failures)
+{
+    const GArray *instances = batch->instances;
+
+    for (size_t i = 0; i < instances->len; i++)
+        if (g_array_index(instances, FcInstance, i).trials->suite)
+            fc_instance_walk_survey(batch->walk);
+    *batch->next_instances =
+        fc_instance_walk_next(batch->walk, instances->len > 0 ? ROUND : FIRST_ROUND, failures);
+}
+
+/* Groups are joined only here, so that no job waits for the survey. */
+static void pass_row(void *data, const FcRecord *record)
+{
+    const Batch *batch = data;
+    const char *own = fc_json_text(record->fields, "group"),
+               *group = fc_instance_walk_group(batch->walk, own);
+
+    if (group != own)
+        cJSON_ReplaceItemInObjectCaseSensitive(record->fields, "group", fc_json_new_text(group));
+    batch->sink.record(batch->sink.data, record);
+}
+
+static void pass_failure(void *data, const GError *error)
+{
+    const Batch *batch = data;
+    batch->sink.failure(batch->sink.data, error);
+}
+
+/* The instances of one folder have one source, so they go to one thread: a second would only wait
+ * for the parse. */
 static void run_job(size_t index, const void *data, FcResults *results)
 {
     const Batch *batch = data;
     const GArray *instances = batch->instances;
 
     if (index == 0) {
-        *batch->next_instances = fc_instance_walk_next(
-            batch->walk, MIN(ROUND, 4 * instances->len + FIRST_ROUND), results->failures);
+        look_ahead(batch, results->failures);
         return;
     }
     /* The job of a folder's first instance does them all. */
@@ -244,12 +274,17 @@ bool fc_batch(const char *root, const FcBatchOptions *options, FcSink sink, FcPr
 
     g_autoptr(FcInstanceWalk) walk = fc_instance_walk_new(root);
     g_autoptr(GArray) next = g_array_new(false, false, sizeof(FcInstance));
-    Batch batch = {options, walk, .next_instances = &next, .progress = progress,
-                   .n_in_all = progress.report ? fc_instance_walk_count(walk) : 0};
+    Batch batch = {options,
+                   walk,
+                   .next_instances = &next,
+                   .sink = sink,
+                   .progress = progress,
+                   .n_in_all = progress.report ? fc_instance_walk_survey(walk) : 0};
     do {
         g_autoptr(GArray) instances = g_steal_pointer(&next);
         batch.instances = instances;
-        fc_run_in_order(instances->len + 1, run_job, &batch, sink,
+        fc_run_in_order(instances->len + 1, run_job, &batch,
+                        (FcSink){pass_row, pass_failure, &batch},
                         (FcProgress){report_round, &batch});
         batch.n_done += instances->len;
     } while (next->len > 0);

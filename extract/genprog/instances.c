@@ -138,7 +138,7 @@ static void enter(FcInstanceWalk *walk, char *folder, GArray *instances, GPtrArr
 }
 
 /* An instance of IntroClass has its student as its group, so far. `failures` may be NULL. */
-static GArray *walk_on(FcInstanceWalk *walk, size_t n, GPtrArray *failures)
+GArray *fc_instance_walk_next(FcInstanceWalk *walk, size_t n, GPtrArray *failures)
 {
     GArray *instances = g_array_new(false, false, sizeof(FcInstance));
 
@@ -158,13 +158,15 @@ static GArray *walk_on(FcInstanceWalk *walk, size_t n, GPtrArray *failures)
 }
 
 /* The last student in the tree may have handed in what the first did. */
-static void survey(FcInstanceWalk *walk)
+size_t fc_instance_walk_survey(FcInstanceWalk *walk)
 {
+    if (walk->kinship)
+        return walk->n_instances;
     g_autoptr(FcInstanceWalk) scout = fc_instance_walk_new(walk->root);
 
     walk->kinship = fc_kinship_new();
     for (bool has_more = true; has_more;) {
-        g_autoptr(GArray) instances = walk_on(scout, 1, NULL);
+        g_autoptr(GArray) instances = fc_instance_walk_next(scout, 1, NULL);
 
         walk->n_instances += instances->len;
         has_more = instances->len > 0;
@@ -178,27 +180,10 @@ static void survey(FcInstanceWalk *walk)
             break; /* the folder's other suite has the same */
         }
     }
-}
-
-GArray *fc_instance_walk_next(FcInstanceWalk *walk, size_t n, GPtrArray *failures)
-{
-    GArray *instances = walk_on(walk, n, failures);
-
-    for (size_t i = 0; i < instances->len; i++) {
-        FcInstance *instance = &g_array_index(instances, FcInstance, i);
-        if (!instance->trials->suite)
-            continue;
-        if (!walk->kinship)
-            survey(walk);
-        g_autofree char *student = instance->group;
-        instance->group = g_strdup(fc_kinship_group(walk->kinship, student));
-    }
-    return instances;
-}
-
-size_t fc_instance_walk_count(FcInstanceWalk *walk)
-{
-    if (!walk->kinship)
-        survey(walk);
     return walk->n_instances;
+}
+
+const char *fc_instance_walk_group(const FcInstanceWalk *walk, const char *group)
+{
+    return walk->kinship ? fc_kinship_group(walk->kinship, group) : group;
 }

@@ -8,7 +8,7 @@ typedef struct {
     FcTrials *trials;
     char *id;
     char *program; /* NULL if the folders do not say */
-    char *group;   /* instances of one group are near copies, and must share a fold */
+    char *group;   /* see fc_instance_walk_group */
 } FcInstance;
 
 /* Finds instances a few at a time, in the order of their paths, and forgets those it has given. */
@@ -22,5 +22,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcInstanceWalk, fc_instance_walk_free)
  * to `failures`. */
 GArray *fc_instance_walk_next(FcInstanceWalk *walk, size_t n, GPtrArray *failures);
 
-/* How many there are in all. This may cost a walk of its own. */
-size_t fc_instance_walk_count(FcInstanceWalk *walk);
+/* Walks the whole tree, once, to learn who handed in the same code. Returns how many instances it
+ * holds. Only those of IntroClass need it. */
+size_t fc_instance_walk_survey(FcInstanceWalk *walk);
+
+/* The group that the survey has joined this one to, if any. Instances of one group are near copies,
+ * and must share a fold. */
+const char *fc_instance_walk_group(const FcInstanceWalk *walk, const char *group);
