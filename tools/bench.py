@@ -66,7 +66,9 @@ def bench_runs(inputs: Inputs) -> None:
 
     for folder in (inputs.introclass / "checksum", inputs.introclass):
         logs = logs_under(folder)
-        reading = floor("`wc -l`", ["wc", "-l", f"--files0-from={inputs.listed(folder.name, logs)}"])
+        reading = floor(
+            "`wc -l`", ["wc", "-l", f"--files0-from={inputs.listed(folder.name, logs)}"]
+        )
         batch = fixcast("batch", folder, "--no-cache")
         compare(f"`batch`, {len(logs):,} logs", batch, reading)
     for name in FORMATS:

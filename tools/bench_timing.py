@@ -16,7 +16,7 @@ PEERS = ROOT / "tools/peers"
 FIXCAST = ROOT / "build/fixcast"
 WEKA = ["java", "-cp", "/usr/share/java/weka.jar"]
 
-ENOUGH_SECONDS, MAX_RUNS = 1.0, 20
+ENOUGH_SECONDS, LONG_SECONDS, MAX_RUNS = 1.0, 4.0, 20
 PEER_TARGET, FLOOR_TARGET = 0.5, 4.0
 
 Command = Sequence[str | Path]
@@ -76,7 +76,9 @@ def measure_words(words: tuple[str | Path, ...], keeps_output: bool) -> Cost:
         tempfile.TemporaryFile("w+") if keeps_output else open(os.devnull, "w+") as output,
     ):
         runs = [run_once(["time", "-qf", "%M", "-o", peak.name, *words], output.fileno())]
-        while len(runs) < MAX_RUNS and sum(wall for wall, _ in runs) < ENOUGH_SECONDS:
+        while runs[0][0] < LONG_SECONDS and len(runs) < MAX_RUNS:
+            if sum(wall for wall, _ in runs[1:]) > ENOUGH_SECONDS:
+                break
             runs.append(run_once(words, output.fileno()))
         output.seek(0)
         return Cost(*min(runs), int(peak.read()) / 1000, output.read(1 << 16))
