@@ -38,7 +38,7 @@ static GString *leave_out_trees(const char *text, const char *end, GPtrArray *st
         g_ptr_array_add(starts, (void *)start);
         text = quote + 1;
     }
-    return g_string_append_len(rest, text, end - text);
+    return starts->len > 0 ? g_string_append_len(rest, text, end - text) : rest;
 }
 
 cJSON *fc_parse_packed(const char *text, size_t length, size_t *stop)
@@ -54,8 +54,8 @@ cJSON *fc_parse_packed(const char *text, size_t length, size_t *stop)
         if (n < starts->len && fc_json_number(forest, "nodes") == n)
             cJSON_ReplaceItemInObjectCaseSensitive(forest, "nodes",
                                                    cJSON_CreateStringReference(starts->pdata[n++]));
-    /* Trees that stand elsewhere, and the place of an error, need the text as it is. */
-    return n == starts->len ? g_steal_pointer(&json) : fc_json_parse(text, length, stop);
+    /* Any other model, and the place of an error, need the text as it is. */
+    return n > 0 && n == starts->len ? g_steal_pointer(&json) : fc_json_parse(text, length, stop);
 }
 
 /* Text that was left in its file ends with a quote. */
