@@ -1,53 +1,105 @@
 #include "cli/report/graph_data.h"
 
+#include "corpus/number.h"
 #include "extract/ansible/describe.h"
-#include "extract/ansible/vocabulary.h"
 
 #include <math.h>
 
-enum { BUFFER_SIZE = 64 << 10 };
+enum { BUFFER_SIZE = 64 << 10, NODES_PER_TASK = 1024 };
 
-typedef struct Writer Writer;
-struct Writer {
+typedef struct {
+    const char *first, *between; /* before the first item of a list, and before each other */
+    void (*append)(GString *out, const cJSON *object);
+    const char *before_from, *before_to;
+    void (*end_edge)(GString *out, const cJSON *edge);
+} Format;
+
+typedef struct {
     FcDestination *destination;
     const FcSubgraph *subgraph;
     GString *text;
-    void (*append)(Writer *writer, const cJSON *object);
-    size_t n_items; /* in the JSON array that is open */
-};
+    const Format *format;
+    size_t n_items; /* in the list that is open */
+} Writer;
 
-static void write_object(Writer *writer, cJSON *object)
+static GString *start_item(Writer *writer)
 {
-    writer->append(writer, object);
-    cJSON_Delete(object);
     if (writer->text->len >= BUFFER_SIZE) {
         fc_destination_write(writer->destination, writer->text);
         g_string_truncate(writer->text, 0);
     }
+    return g_string_append(writer->text,
+                           writer->n_items++ > 0 ? writer->format->between : writer->format->first);
+}
+
+static void write_object(Writer *writer, cJSON *object)
+{
+    writer->format->append(start_item(writer), object);
+    cJSON_Delete(object);
 }
 
 static void write_nodes(Writer *writer)
 {
-    for (size_t id = 0; id < writer->subgraph->nodes->len; id++)
-        write_object(writer, fc_describe_node(writer->subgraph, id));
+    const Format *format = writer->format;
+    size_t n = writer->subgraph->nodes->len;
+
+#pragma omp parallel for ordered schedule(dynamic) if (n > NODES_PER_TASK)
+    for (size_t first = 0; first < n; first += NODES_PER_TASK) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (size_t id = first; id < MIN(first + NODES_PER_TASK, n); id++) {
+            g_autoptr(cJSON) node = fc_describe_node(writer->subgraph, id);
+            format->append(g_string_append(text, id > first ? format->between : ""), node);
+        }
+#pragma omp ordered
+        g_string_append_len(start_item(writer), text->str, (gssize)text->len);
+    }
+}
+
+/* There may be millions of edges, and most differ from an earlier one only in their ends. So the
+ * rest of their text is kept in `endings`, by the address of the label. */
+static void write_edge(Writer *writer, const FcEdge *edge, GHashTable *endings)
+{
+    const Format *format = writer->format;
+    GString *out = start_item(writer);
+    bool is_loop = edge->from == edge->to;
+    const char *ending = is_loop ? NULL : g_hash_table_lookup(endings, edge->label);
+
+    fc_number_append(g_string_append(out, format->before_from), writer->subgraph->ids[edge->from]);
+    fc_number_append(g_string_append(out, format->before_to), writer->subgraph->ids[edge->to]);
+    if (ending) {
+        g_string_append(out, ending);
+        return;
+    }
+    g_autoptr(cJSON) object = fc_describe_edge(edge);
+    size_t start = out->len;
+    format->end_edge(out, object);
+    if (!is_loop)
+        g_hash_table_insert(endings, (void *)edge->label, g_strdup(out->str + start));
 }
 
 static void write_edges(Writer *writer)
 {
     g_autoptr(GArray) edges = g_array_new(false, false, sizeof(FcEdge));
+    g_autoptr(GPtrArray) endings =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
 
+    for (size_t kind = 0; kind <= FC_EDGE_ORDER; kind++)
+        g_ptr_array_add(endings, g_hash_table_new_full(NULL, NULL, NULL, g_free));
     for (size_t id = 0; id < writer->subgraph->nodes->len; id++) {
         fc_subgraph_edges(writer->subgraph, fc_subgraph_node(writer->subgraph, id), edges);
-        for (size_t i = 0; i < edges->len; i++)
-            write_object(writer,
-                         fc_describe_edge(writer->subgraph, &g_array_index(edges, FcEdge, i)));
+        for (size_t i = 0; i < edges->len; i++) {
+            const FcEdge *edge = &g_array_index(edges, FcEdge, i);
+            write_edge(writer, edge, endings->pdata[edge->kind]);
+        }
     }
 }
 
-static void append_json(Writer *writer, const cJSON *object)
+static void end_json_edge(GString *out, const cJSON *edge)
 {
-    g_string_append(writer->text, writer->n_items++ > 0 ? ",\n  " : "\n  ");
-    fc_json_append(writer->text, object);
+    size_t brace = out->len;
+
+    fc_json_append(out, edge);
+    out->str[brace] = ',';
 }
 
 static void open_array(Writer *writer, const char *name)
@@ -85,8 +137,10 @@ static void write_diagnostics(Writer *writer, const FcDiagnostics *diagnostics)
 void fc_write_graph_json(FcDestination *destination, const FcSubgraph *subgraph,
                          const FcDiagnostics *diagnostics)
 {
+    static const Format json = {"\n  ",       ",\n  ",    fc_json_append,
+                                "{\"from\":", ",\"to\":", end_json_edge};
     g_autoptr(GString) text = g_string_new("{\n\"nodes\": [");
-    Writer writer = {destination, subgraph, text, append_json, 0};
+    Writer writer = {destination, subgraph, text, &json, 0};
 
     write_nodes(&writer);
     open_array(&writer, "edges");
@@ -120,25 +174,31 @@ static void append_value(GString *out, const cJSON *value)
     fc_append_xml(out, text ? text : "");
 }
 
-static void append_graphml(Writer *writer, const cJSON *object)
+static void append_data(GString *out, const cJSON *object, const char *before_key)
 {
-    const cJSON *id = fc_json_member(object, "id"), *member;
-    GString *out = writer->text;
+    const cJSON *member = NULL;
 
-    append_value(g_string_append(out, id ? "<node id=\"n" : "<edge source=\"n"),
-                 id ? id : fc_json_member(object, "from"));
-    if (!id)
-        append_value(g_string_append(out, "\" target=\"n"), fc_json_member(object, "to"));
     g_string_append(out, "\">");
     cJSON_ArrayForEach (member, object) {
-        if (fc_is_among(member->string, "id from to") || cJSON_IsNull(member))
+        if (g_str_equal(member->string, "id") || cJSON_IsNull(member))
             continue;
-        g_string_append(g_string_append(out, id ? "<data key=\"" : "<data key=\"edge_"),
-                        member->string);
+        g_string_append(g_string_append(out, before_key), member->string);
         append_value(g_string_append(out, "\">"), member);
         g_string_append(out, "</data>");
     }
-    g_string_append(out, id ? "</node>\n" : "</edge>\n");
+}
+
+static void append_graphml_node(GString *out, const cJSON *node)
+{
+    append_value(g_string_append(out, "<node id=\"n"), fc_json_member(node, "id"));
+    append_data(out, node, "<data key=\"");
+    g_string_append(out, "</node>\n");
+}
+
+static void end_graphml_edge(GString *out, const cJSON *edge)
+{
+    append_data(out, edge, "<data key=\"edge_");
+    g_string_append(out, "</edge>\n");
 }
 
 static void declare_keys(GString *text, const char *owner, const char *type, const char *names)
@@ -153,10 +213,12 @@ static void declare_keys(GString *text, const char *owner, const char *type, con
 
 void fc_write_graphml(FcDestination *destination, const FcSubgraph *subgraph)
 {
+    static const Format graphml = {
+        "", "", append_graphml_node, "<edge source=\"n", "\" target=\"n", end_graphml_edge};
     g_autoptr(GString) text =
         g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                      "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n");
-    Writer writer = {destination, subgraph, text, append_graphml, 0};
+    Writer writer = {destination, subgraph, text, &graphml, 0};
 
     declare_keys(text, "node", "string",
                  "kind action name expr impure_components type value file included_from");

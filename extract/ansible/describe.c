@@ -87,14 +87,12 @@ cJSON *fc_describe_node(const FcSubgraph *subgraph, size_t id)
     return object;
 }
 
-cJSON *fc_describe_edge(const FcSubgraph *subgraph, const FcEdge *edge)
+cJSON *fc_describe_edge(const FcEdge *edge)
 {
     static const char *const kinds[] = {"Input", "Def",  "Keyword",     "Keyword",  "Composition",
                                         "When",  "Loop", "DefLoopItem", "Notifies", "Order"};
     cJSON *object = cJSON_CreateObject();
 
-    fc_json_add_exact(object, "from", subgraph->ids[edge->from]);
-    fc_json_add_exact(object, "to", subgraph->ids[edge->to]);
     fc_json_add_text(object, "kind", kinds[edge->kind]);
     if (edge->label) {
         g_autofree char *label =
