@@ -288,6 +288,14 @@ def test_inventories_that_are_not_beside_the_playbook(fixcast, tmp_path):
     assert flagged(fixcast, tmp_path, files) == list(files)[:2]
 
 
+def test_many_hosts_and_templates_stay_within_the_limit(fixcast, tmp_path):
+    n = 1600
+    files = {"site.yml": play(*({"template": f"src={i}.j2 dest=/a"} for i in range(n)))}
+    files |= {f"templates/{i}.j2": "{{ address }}" for i in range(n)}
+    files |= {f"host_vars/h{i}.yml": "address: 1" for i in range(n)}
+    assert fixcast("check", write(tmp_path, files)).err == ""
+
+
 def test_a_broken_file_is_not_a_clean_one(fixcast, tmp_path):
     write(tmp_path, {"bad.yml": "- hosts: all\n  tasks: [\n"})
     assert "bad.yml:" in fixcast("check", tmp_path, status=2).err

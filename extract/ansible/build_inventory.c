@@ -6,6 +6,7 @@
 typedef struct Owner Owner;
 struct Owner {
     const char *name; /* of the group or the host */
+    bool is_host;
     FcDefinition **definitions;
     size_t n_definitions;
     Owner *next;
@@ -35,9 +36,10 @@ static Owner **read_owners(FcGraphBuilder *builder, const char *base, const char
         if (!entry)
             continue;
         g_autoptr(GPtrArray) defined = g_ptr_array_new();
-        Owner owner = {.name = owner_name(arena, path + strlen(folder))};
+        Owner owner = {.name = owner_name(arena, path + strlen(folder)),
+                       .is_host = g_str_equal(part, "host_vars")};
         fc_build_vars_file(builder, &(FcFrame){0}, entry,
-                           g_str_equal(part, "host_vars")   ? FC_LEVEL_HOST
+                           owner.is_host                    ? FC_LEVEL_HOST
                            : g_str_equal(owner.name, "all") ? FC_LEVEL_ALL_GROUPS
                                                             : FC_LEVEL_GROUP,
                            defined);
@@ -72,18 +74,20 @@ static bool is_named_in(const FcYaml *hosts, const char *name)
 }
 
 /* No list of hosts is read, so a group or a host that the play does not name may still apply. */
-static void bind_inventory(FcGraphBuilder *builder, const FcYaml *hosts, const char *folder)
+static void bind_inventory(FcGraphBuilder *builder, const FcYaml *hosts, const char *folder,
+                           bool takes_hosts)
 {
     const Owner *first = inventory_beside(builder, folder);
 
     for (int is_certain = false; is_certain <= true; is_certain++)
         for (const Owner *owner = first; owner; owner = owner->next)
-            if (is_named_in(hosts, owner->name) == is_certain)
+            if ((takes_hosts || !owner->is_host) && is_named_in(hosts, owner->name) == is_certain)
                 for (size_t i = 0; i < owner->n_definitions; i++)
                     fc_scope_bind(&builder->scope, owner->definitions[i], is_certain);
 }
 
-/* Those beside the playbook come last, since they win. */
+/* Those beside the playbook come last, since they win. The others may have thousands of hosts, each
+ * of which every use would have to visit, so only their groups are taken. */
 void fc_bind_inventories(FcGraphBuilder *builder, const FcFrame *play)
 {
     const FcYaml *hosts = fc_yaml_get(play->task->source, "hosts");
@@ -92,9 +96,9 @@ void fc_bind_inventories(FcGraphBuilder *builder, const FcFrame *play)
     for (size_t i = 0; builder->inventory_folders && i < builder->inventory_folders->len; i++) {
         FcInventory other = g_array_index(builder->inventory_folders, FcInventory, i);
         if (g_str_has_prefix(here, other.users) && !g_str_equal(here, other.folder))
-            bind_inventory(builder, hosts, other.folder);
+            bind_inventory(builder, hosts, other.folder, false);
     }
-    bind_inventory(builder, hosts, here);
+    bind_inventory(builder, hosts, here, true);
 }
 
 /* An inventory serves the nearest folder around it that has a playbook, or else the project. */

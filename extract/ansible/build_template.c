@@ -4,37 +4,40 @@
 
 enum { MAX_TEMPLATE_SIZE = 1 << 20 };
 
-/* Only its names are kept, so that rendering it costs a step for each and reports no error: a file
- * may use other delimiters, or statements that a value in YAML never does. */
+/* Its errors go unreported: a file may use other delimiters, or statements that a value in YAML
+ * never does. */
 static const FcTemplate *read_template(FcGraphBuilder *builder, const FcEntry *entry)
 {
     FcArena *arena = &builder->graph->arena;
-    const FcTree *tree = builder->graph->layout->tree;
-    FcTemplate *template = g_hash_table_lookup(builder->templates, entry);
+    const FcTemplate *template = g_hash_table_lookup(builder->templates, entry);
 
     if (template)
         return template;
-    g_autoptr(GString) text = fc_tree_read(tree, entry->path, NULL);
+    g_autoptr(GString) text = fc_tree_read(builder->graph->layout->tree, entry->path, NULL);
     bool is_read = text && text->len <= MAX_TEMPLATE_SIZE;
-    const FcTemplate *whole =
-        fc_template_parse(arena, is_read ? fc_arena_text(arena, fc_span_of(text)) : "");
 
-    template = fc_arena_new(arena, FcTemplate, 1);
-    *template = (FcTemplate){"", .mentions = whole->mentions, .n_mentions = whole->n_mentions,
-                             .names = whole->names, .n_names = whole->n_names};
-    g_hash_table_insert(builder->templates, (void *)entry, template);
+    template = fc_template_parse(arena, is_read ? fc_arena_text(arena, fc_span_of(text)) : "");
+    g_hash_table_insert(builder->templates, (void *)entry, (void *)template);
     return template;
 }
 
+/* Each name is evaluated alone, so that all the files that read it share its nodes. */
 static void render(FcGraphBuilder *builder, FcUse use, const FcEntry *entry)
 {
-    FcYaml *content = fc_yaml_string(&builder->graph->arena, "", use.place.at);
+    FcArena *arena = &builder->graph->arena;
+    const FcTemplate *template = read_template(builder, entry);
+    bool is_volatile = false;
 
-    content->template = read_template(builder, entry);
-    content->has_template = true;
+    for (size_t i = 0; i < template->n_names && !fc_graph_is_spent(builder->graph); i++) {
+        const FcYaml *value = fc_yaml_string(
+            arena, fc_arena_printf(arena, "{{ (%s) }}", template->names[i]), use.place.at);
+        builder->graph->work += FC_WORK_TO_ADD;
+        is_volatile |=
+            fc_evaluate_value(&builder->evaluator, fc_spot_of(value, use.place)).is_volatile;
+    }
     use.rendered = entry->path;
-    if (fc_evaluate_value(&builder->evaluator, fc_spot_of(content, use.place)).is_volatile)
-        fc_note_template_uses(&builder->scope, use, content->template, builder->uses);
+    if (is_volatile)
+        fc_note_template_uses(&builder->scope, use, template, builder->uses);
 }
 
 void fc_note_rendered_uses(FcGraphBuilder *builder, const FcFrame *frame)

@@ -40,7 +40,7 @@ bool fc_ansible_may_read(const char *path)
     if (dot && (g_ascii_strcasecmp(dot, ".yml") == 0 || g_ascii_strcasecmp(dot, ".yaml") == 0))
         return true;
     if (fc_is_among(name, "main main.json"))
-        return fc_is_in_folder(path, "tasks handlers defaults vars meta");
+        return fc_is_in_folder(path, FC_ROLE_PARTS);
     /* A host's file is named after it, dots and all. */
     if (fc_is_in_folder(path, "host_vars"))
         return !dot ||
@@ -56,8 +56,7 @@ char *fc_ansible_top(const char *path)
 
     for (int n_slashes = 0; near > path && (near[-1] != '/' || ++n_slashes <= NEAR);)
         near--;
-    FcSpan part =
-        nearest_folder(near, "tasks handlers defaults vars meta group_vars host_vars playbooks");
+    FcSpan part = nearest_folder(near, FC_ROLE_PARTS " group_vars host_vars playbooks");
     char *top =
         fc_span_copy((FcSpan){path, fc_span_length(part) > 0 ? part.start : base_name(path)});
     g_autofree char *above = g_strdup(top);
@@ -90,7 +89,7 @@ static void add_role(FcLayout *layout, FcSpan folder)
 /* A role is a folder with a `main` in one of its parts, or with any part if it is in `roles`. */
 static void note_role(FcLayout *layout, const char *path)
 {
-    FcSpan part = nearest_folder(path, "tasks handlers defaults vars meta");
+    FcSpan part = nearest_folder(path, FC_ROLE_PARTS);
     FcSpan folder = {path, part.start}, rest = fc_span_of_string(part.end);
 
     if (fc_span_length(part) == 0)
