@@ -264,6 +264,8 @@ def test_a_computed_include_is_followed(fixcast, tmp_path):
     )
     assert calls(fixcast("extract", write(tmp_path, {"a.c": source, "step.h": CALLS_ONCE}))) == 1
     assert calls(fixcast("extract", write(tmp_path, {"step.h": CALLS_TWICE}))) == 2
+    write_database(write(tmp_path, {"unused.h": branchy("u", 0)}), {"a.c": ""})
+    assert fixcast("extract", tmp_path, "--by", "file").row["file"] == "a.c"
 
 
 def test_a_cached_answer_needs_no_worker_and_a_damaged_one_is_made_anew(fixcast, tmp_path):

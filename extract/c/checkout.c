@@ -27,7 +27,7 @@ void fc_checkout_free(FcCheckout *checkout)
     g_free(checkout);
 }
 
-GPtrArray *fc_compilation_closure(FcCompilation *compilation)
+static GPtrArray *follow_includes(const FcCompilation *compilation)
 {
     const FcCheckout *checkout = compilation->checkout;
     const FcSource *source = compilation->source;
@@ -37,27 +37,39 @@ GPtrArray *fc_compilation_closure(FcCompilation *compilation)
     fc_sources_follow_forced(checkout->sources, compilation->flags, closure);
     fc_sources_follow(checkout->sources, compilation->flags, source->folder,
                       source->outline->includes, closure);
-    for (size_t i = 0; i < closure->len; i++) {
-        const FcSource *file = closure->pdata[i];
-        compilation->is_open_ended |= file->outline->has_computed_include && file->is_staged;
-    }
-    /* A computed name could be that of any header. */
-    for (size_t i = 0; compilation->is_open_ended && i < checkout->files->len; i++)
-        if (!fc_is_c_name(((const FcSource *)checkout->files->pdata[i])->path))
-            g_ptr_array_add(closure, checkout->files->pdata[i]);
     return closure;
+}
+
+/* A computed name could be that of any header. */
+static GPtrArray *widen(const FcCompilation *compilation, GPtrArray *closure)
+{
+    const GPtrArray *files = compilation->checkout->files;
+
+    for (size_t i = 0; compilation->is_open_ended && i < files->len; i++)
+        if (!fc_is_c_name(((const FcSource *)files->pdata[i])->path))
+            g_ptr_array_add(closure, files->pdata[i]);
+    return closure;
+}
+
+GPtrArray *fc_compilation_closure(const FcCompilation *compilation)
+{
+    return widen(compilation, follow_includes(compilation));
 }
 
 static void add_compilation(FcCheckout *checkout, FcSource *source, const FcFlags *flags)
 {
     FcCompilation *compilation = g_new(FcCompilation, 1);
     *compilation = (FcCompilation){checkout, source, flags, .reached = g_ptr_array_new()};
-    g_autoptr(GPtrArray) closure = fc_compilation_closure(compilation);
+    g_autoptr(GPtrArray) closure = follow_includes(compilation);
 
-    for (size_t i = 0; i < closure->len; i++)
-        if (((const FcSource *)closure->pdata[i])->entry)
-            g_ptr_array_add(compilation->reached, closure->pdata[i]);
-    compilation->key = fc_digest_join(flags->digest, fc_closure_digest(closure));
+    for (size_t i = 0; i < closure->len; i++) {
+        FcSource *file = closure->pdata[i];
+        compilation->is_open_ended |= file->outline->has_computed_include && file->is_staged;
+        if (file->entry)
+            g_ptr_array_add(compilation->reached, file);
+    }
+    compilation->key =
+        fc_digest_join(flags->digest, fc_closure_digest(widen(compilation, closure)));
     g_ptr_array_add(checkout->compilations, compilation);
 }
 

@@ -11,7 +11,7 @@ typedef struct {
     FcCheckout *checkout;
     FcSource *source;
     const FcFlags *flags;
-    GPtrArray *reached; /* the tree's files in its closure */
+    GPtrArray *reached; /* the tree's files that its includes name */
     bool is_open_ended; /* it has an #include that only a parse can follow */
     FcDigest key;       /* of its flags and its closure */
 
@@ -43,4 +43,4 @@ void fc_checkout_free(FcCheckout *checkout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcCheckout, fc_checkout_free)
 
 /* Every file that the compilation could read, its own first. */
-GPtrArray *fc_compilation_closure(FcCompilation *compilation);
+GPtrArray *fc_compilation_closure(const FcCompilation *compilation);

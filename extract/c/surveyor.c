@@ -183,7 +183,7 @@ static const FcGroup *take_member(Round *round, size_t *index, FcMember *member)
 }
 
 /* Whether the key covers all that the parse read, or looked for. */
-static bool is_foreseen(FcCompilation *compilation, const cJSON *reply)
+static bool is_foreseen(const FcCompilation *compilation, const cJSON *reply)
 {
     if (!compilation->is_open_ended)
         return true;
