@@ -224,6 +224,9 @@ static bool c_rows(FcProject *project, const FcTree *tree, FcSink sink, FcProgre
     g_autoptr(GHashTable) all = fc_rosters_of(chosen);
     g_autoptr(FcDoubts) doubts = project->settings.notes_guesses ? fc_doubts_new(checkout) : NULL;
     give_c_rows(project, all, NULL, doubts, sink);
+    for (size_t i = 0; tree->ignored && i < tree->ignored->len; i++)
+        project->tally.n_ignored_files +=
+            fc_is_c_name(tree->ignored->pdata[i]) && is_wanted_c(project, tree->ignored->pdata[i]);
     for (size_t i = 0; i < checkout->left_out->len; i++) {
         const FcSource *source = checkout->left_out->pdata[i];
         const FcRoster *roster = g_hash_table_lookup(all, source->entry);

@@ -180,8 +180,9 @@ def test_ignored_and_excluded_files_give_no_rows(fixcast, tmp_path):
     commit(tmp_path, {name: branchy("f", 0) for name in ["a.c", "kept.gen.c", "lib/v/z.c"]})
     write(tmp_path, {".gitignore": "*.gen.c\nout/\n"})
     write(tmp_path, {name: branchy("f", 0) for name in ["new.c", "new.gen.c", "out/o.c"]})
-    rows = fixcast("extract", tmp_path, "--exclude", "v").rows
-    assert [row["file"] for row in rows] == ["a.c", "kept.gen.c", "new.c"]
+    result = fixcast("extract", tmp_path, "--exclude", "v")
+    assert [row["file"] for row in result.rows] == ["a.c", "kept.gen.c", "new.c"]
+    assert "1 file left out by .gitignore" in result.err
 
 
 def test_a_subfolder_finds_headers_above_it(fixcast, tmp_path):

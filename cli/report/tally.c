@@ -61,6 +61,9 @@ char *fc_tally_summary(const FcTally *tally)
     if (tally->n_left_out_files > 0)
         g_string_append_printf(text, "; %zu file%s left out, not in %s", tally->n_left_out_files,
                                plural(tally->n_left_out_files), tally->database);
+    if (tally->n_ignored_files > 0)
+        g_string_append_printf(text, "; %zu file%s left out by .gitignore", tally->n_ignored_files,
+                               plural(tally->n_ignored_files));
     append_step(text, tally);
     return g_string_free(text, false);
 }

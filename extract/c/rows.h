@@ -7,7 +7,7 @@
 
 /* What was counted, and what was not. */
 typedef struct {
-    size_t n_files, n_failed_files, n_flawed_files, n_left_out_files;
+    size_t n_files, n_failed_files, n_flawed_files, n_left_out_files, n_ignored_files;
     size_t n_counted, n_uncounted, n_doubtful; /* functions; the doubtful are among the counted */
     size_t n_skipped_lines;
     const char *database;          /* its path, or NULL */

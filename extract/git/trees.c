@@ -159,6 +159,7 @@ typedef struct {
     bool (*matters)(const char *path);
     FcTreeFilter filter;
     void *data;
+    GPtrArray *ignored;
 } Checkout;
 
 /* As in Git, a tracked file stays whatever .gitignore says. */
@@ -182,7 +183,10 @@ static bool is_kept(const char *path, bool is_folder, void *data)
         if (is_folder && g_file_test(inner, G_FILE_TEST_EXISTS))
             return false;
     }
-    return git_ignore_path_is_ignored(&is_ignored, checkout->repository, full) != 0 || !is_ignored;
+    git_ignore_path_is_ignored(&is_ignored, checkout->repository, full);
+    if (is_ignored && !is_folder)
+        g_ptr_array_add(checkout->ignored, g_strdup(path));
+    return !is_ignored;
 }
 
 FcTree *fc_tree_of_checkout(const char *folder, bool (*matters)(const char *path),
@@ -200,6 +204,11 @@ FcTree *fc_tree_of_checkout(const char *folder, bool (*matters)(const char *path
         return fc_tree_of_folder(folder, filter, data, error);
     }
     g_autofree char *prefix = fc_repository_prefix(repository, folder);
-    Checkout checkout = {repository, index, prefix, matters, filter, data};
-    return fc_tree_of_folder(folder, is_kept, &checkout, error);
+    g_autoptr(GPtrArray) ignored = g_ptr_array_new_with_free_func(g_free);
+    Checkout checkout = {repository, index, prefix, matters, filter, data, ignored};
+    FcTree *tree = fc_tree_of_folder(folder, is_kept, &checkout, error);
+
+    if (tree)
+        tree->ignored = g_steal_pointer(&ignored);
+    return tree;
 }

@@ -18,8 +18,12 @@ static void free_entry(void *data)
 
 FcTree *fc_tree_new(GString *(*read)(const FcTree *, const FcEntry *, GError **), void *data)
 {
-    FcTree tree = {NULL, g_ptr_array_new_with_free_func(free_entry),
-                   g_hash_table_new(g_str_hash, g_str_equal), read, data};
+    FcTree tree = {NULL,
+                   g_ptr_array_new_with_free_func(free_entry),
+                   g_hash_table_new(g_str_hash, g_str_equal),
+                   read,
+                   data,
+                   NULL};
     return g_memdup2(&tree, sizeof tree);
 }
 
@@ -46,6 +50,7 @@ void fc_tree_free(FcTree *tree)
 {
     g_hash_table_unref(tree->by_path);
     g_ptr_array_unref(tree->entries);
+    g_clear_pointer(&tree->ignored, g_ptr_array_unref);
     g_free(tree->folder);
     g_free(tree);
 }

@@ -20,7 +20,8 @@ struct FcTree {
     GPtrArray *entries; /* of FcEntry, in the order of strcmp once sealed */
     GHashTable *by_path;
     GString *(*read)(const FcTree *tree, const FcEntry *entry, GError **error);
-    void *data; /* lent, for `read` */
+    void *data;         /* lent, for `read` */
+    GPtrArray *ignored; /* the paths of files that .gitignore kept out; may be NULL */
 };
 
 /* Whether to list a path, or to enter a folder. */
