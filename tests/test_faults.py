@@ -8,7 +8,7 @@ import signal
 import sqlite3
 import subprocess
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -34,6 +34,7 @@ def complexities(text):
 
 
 SOUND = {"a": "2", "b": "2", "c": "2"}
+ENDING_SIGNALS = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT]
 
 
 def start(*arguments, **options):
@@ -43,9 +44,24 @@ def start(*arguments, **options):
 
 def wait_until(is_so):
     deadline = time.monotonic() + 60
-    while not is_so():
+    while not (answer := is_so()):
         assert time.monotonic() < deadline
         time.sleep(0.01)
+    return answer
+
+
+def open_if_read(pipe):
+    with suppress(OSError):
+        return os.open(pipe, os.O_WRONLY | os.O_NONBLOCK)
+    return None
+
+
+def as_in_a_terminal():
+    """A background job inherits signals that are ignored."""
+    os.setpgid(0, 0)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    for number in ENDING_SIGNALS:
+        signal.signal(number, signal.SIG_DFL)
 
 
 def children_of(process):
@@ -72,8 +88,9 @@ def held_in_parse(project, *arguments):
     gate = project.parent / "gate"
     os.mkfifo(gate)
     write(project, {"a.c": f'#include "{gate}"\n' + branchy("a", 1)})
-    process = start("extract", project, "--format=csv", "--jobs=1", *arguments, process_group=0)
-    with open(gate, "w"):
+    arguments = ("extract", project, "--format=csv", "--jobs=1", *arguments)
+    process = start(*arguments, preexec_fn=as_in_a_terminal)
+    with open(wait_until(lambda: open_if_read(gate)), "w"):
         gate.unlink()
         gate.touch()
         yield process
@@ -87,14 +104,13 @@ def test_a_killed_worker_is_replaced(fixcast, project):
     assert (process.returncode, complexities(out)) == (0, SOUND), err
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT])
+@pytest.mark.parametrize("number", ENDING_SIGNALS)
 def test_a_signal_leaves_no_worker_or_file(fixcast, project, scratch, tmp_path, number):
     folder = write(tmp_path / "out", {"rows": "old"})
     with held_in_parse(project, "-o", folder / "rows") as process:
         children = children_of(process)
         assert children
         assert list(scratch.iterdir())
-        resource.prlimit(process.pid, resource.RLIMIT_CORE, (0, 0))
         os.killpg(process.pid, number)
         assert process.communicate() == ("", "")
         wait_until(lambda: all(map(is_gone, children)))
