@@ -267,8 +267,9 @@ def test_a_commit_that_unfolds_without_end_is_refused(fixcast, tmp_path):
         assert "more than 256 folders" in fixcast(command, tmp_path, "--rev", endless, status=2).err
 
 
-def test_a_long_word_in_a_template_is_read_once(fixcast, tmp_path):
+def test_a_long_word_or_macro_is_read_once(fixcast, tmp_path):
     files = {"config.h.in": f"/* {'x' * 10**6} */\n#undef HAVE_A\n"}
+    files["names.h"] = "#define NAMES(x) \\\n" + "#x \\\n" * 10**5 + "\n"
     write(tmp_path, files | {"a.c": '#include "config.h"\n' + branchy("a", 1)})
     assert within_seconds(10, "extract", tmp_path)[0] == 0
 

@@ -106,13 +106,21 @@ static bool starts_line(const char *start, const char *c)
     return c == start || strchr("\n\r/\xbf", c[-1]);
 }
 
+/* If the directive is in a comment, a real one may follow the end of a line or of a comment. */
+static const char *first_break(FcSpan text)
+{
+    while (text.start < text.end && *text.start != '\n' && *text.start != '\r' &&
+           !fc_span_starts(text, "*/"))
+        text.start += MAX(splice_length(text.start, text.end), 1);
+    return text.start;
+}
+
 bool fc_directive_next(FcSpan text, const char **place, FcToken *directive)
 {
     for (const char *c = *place; (c = memchr(c, '#', (size_t)(text.end - c))); c++)
         if (starts_line(text.start, c)) {
             read_directive(c, text.end, directive);
-            /* If this one is in a comment, what looks like its next line may be a real one. */
-            *place = directive->name.end;
+            *place = first_break(directive->body);
             return true;
         }
     return false;

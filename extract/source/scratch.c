@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -40,6 +41,20 @@ static void sweep_later(const char *path, int lifeline)
     _exit(0);
 }
 
+/* It starts with signals blocked, since Ctrl-C may come before its first turn to run. */
+static pid_t start_sweeper(const char *path, int lifeline)
+{
+    sigset_t all, before;
+
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pid_t sweeper = fork();
+    if (sweeper == 0)
+        sweep_later(path, lifeline);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return sweeper;
+}
+
 FcScratch *fc_scratch_new(GError **error)
 {
     g_autofree char *folder = g_canonicalize_filename(g_get_tmp_dir(), NULL);
@@ -50,9 +65,7 @@ FcScratch *fc_scratch_new(GError **error)
         fc_fail(error, folder, 0, "cannot make a folder here: %s" REMEDY, g_strerror(errno));
         return NULL;
     }
-    pid_t sweeper = fork();
-    if (sweeper == 0)
-        sweep_later(path, ends[0]);
+    pid_t sweeper = start_sweeper(path, ends[0]);
     close(ends[0]);
 
     FcScratch scratch = {g_steal_pointer(&path), sweeper, ends[1]};
