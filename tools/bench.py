@@ -120,7 +120,7 @@ def bench_tables(inputs: Inputs) -> None:
 def bench_c(inputs: Inputs) -> None:
     """extract and diff on C (--c-project, --c-repo, --lizard)"""
     print_comparison_head()
-    lizard = [inputs.given("lizard")[0], "--csv", "-t", str(os.cpu_count())]
+    lizard: Command = [inputs.given("lizard")[0], "--csv"]
     for project in inputs.given("c-project"):
         database, sources = inputs.database(project)
         names = inputs.listed(f"sources-{project.name}", sources, "\n")
@@ -134,7 +134,10 @@ def bench_c(inputs: Inputs) -> None:
 
     for repository in inputs.given("c-repo"):
         for n in (1, 50):
-            git, revisions = ["git", "-C", str(repository)], [f"HEAD~{n}", "HEAD"]
+            git = ["git", "-C", str(repository)]
+            log = [*git, "log", f"-{n}", "--first-parent", "--format=%H", "--diff-filter=M"]
+            commits = output_of([*log, "--", "*.c"]).split()
+            revisions = [f"{commits[-1]}~", commits[0]]
             changes = [*git, "diff", "--name-only", "--diff-filter=M", *revisions, "--", "*.[ch]"]
             sources = []
             for path in output_of(changes).splitlines():
@@ -143,7 +146,7 @@ def bench_c(inputs: Inputs) -> None:
                     sources[-1].write_text(output_of([*git, "show", f"{revision}:{path}"]))
             counting = Rival("lizard", [*lizard, "-f", inputs.listed(f"diff-{n}", sources, "\n")])
             diff = fixcast("diff", "-C", repository, *revisions)
-            job = f"`diff` {repository.name} `HEAD~{n}`, {len(sources) // 2} changed"
+            job = f"`diff` {repository.name} over {n} of its commits, {len(sources) // 2} changed"
             compare(job, [*diff, "--no-cache"], counting)
 
 
