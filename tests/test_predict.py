@@ -257,6 +257,24 @@ def test_a_damaged_model(fixcast, own_model, damage, complaint):
     assert complaint in result.err
 
 
+@pytest.mark.parametrize("layout", ["as written", "compact", "escaped", "piped"])
+def test_a_forest_is_read_in_any_layout(fixcast, tmp_path, layout):
+    stored = DATA / "format-1"
+    text = (stored / "forest.json").read_text()
+    assert '"nodes":\t"' in text
+    if layout == "compact":
+        text = json.dumps(json.loads(text))
+    elif layout == "escaped":
+        before, opening, after = text.rpartition('"nodes":\t"')
+        text = f"{before}{opening}\\u{ord(after[0]):04x}{after[1:]}"
+    model = tmp_path / "model.json"
+    model.write_text(text)
+    source, piped = ("-", text) if layout == "piped" else (model, None)
+    forecasts = fixcast("predict", stored / "table.csv", "--model", source, stdin=piped).rows
+    expected = json.loads((stored / "expected.json").read_text())["forest"]
+    assert [row["probability"] for row in forecasts] == expected
+
+
 @pytest.mark.parametrize("learner", ["forest", "logistic"])
 def test_models_of_format_1_still_open(fixcast, learner):
     stored = DATA / "format-1"
