@@ -101,7 +101,7 @@ static void precompile(FcSharing *sharing, const cJSON *plan, const char *stage)
     clang_disposeTranslationUnit(headers);
 }
 
-/* A header that spoils two files in a row is hoisted no longer. */
+/* A header that spoils two files in a row is hoisted no longer, and the opening starts afresh. */
 static void blame(FcSharing *sharing, const cJSON *plan, const char *stage, unsigned line_start)
 {
     Opening *opening = &sharing->opening;
@@ -110,6 +110,7 @@ static void blame(FcSharing *sharing, const cJSON *plan, const char *stage, unsi
     if (line_start == opening->blamed) {
         memset(line, ' ', strcspn(line, "\n"));
         precompile(sharing, plan, stage);
+        opening->n_misfits_ahead = MIN(opening->n_misfits_ahead, 0);
     }
     opening->blamed = line_start;
 }
