@@ -1,14 +1,9 @@
 #include "extract/ansible/layout.h"
 
 #include "extract/ansible/vocabulary.h"
+#include "extract/source/file.h"
 
 enum { FILES_WORTH_THREADS = 32 };
-
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 /* The folder nearest to the file whose name is in the list; empty if there is none. */
 static FcSpan nearest_folder(const char *path, const char *names)
@@ -33,7 +28,7 @@ bool fc_is_in_folder(const char *path, const char *names)
 
 bool fc_ansible_may_read(const char *path)
 {
-    const char *name = base_name(path), *dot = strrchr(name, '.');
+    const char *name = fc_base_name(path), *dot = strrchr(name, '.');
 
     if (name[0] == '.' || g_str_has_suffix(name, "~"))
         return false;
@@ -52,13 +47,13 @@ bool fc_ansible_may_read(const char *path)
 char *fc_ansible_top(const char *path)
 {
     enum { NEAR = 4 }; /* a folder named `tasks` that is further up is someone else's */
-    const char *near = base_name(path);
+    const char *near = fc_base_name(path);
 
     for (int n_slashes = 0; near > path && (near[-1] != '/' || ++n_slashes <= NEAR);)
         near--;
     FcSpan part = nearest_folder(near, FC_ROLE_PARTS " group_vars host_vars playbooks");
     char *top =
-        fc_span_copy((FcSpan){path, fc_span_length(part) > 0 ? part.start : base_name(path)});
+        fc_span_copy((FcSpan){path, fc_span_length(part) > 0 ? part.start : fc_base_name(path)});
     g_autofree char *above = g_strdup(top);
 
     if (fc_span_length(part) > 0 && fc_folder_go_up(above) && g_str_has_suffix(above, "/roles/"))
@@ -75,7 +70,7 @@ static void add_role(FcLayout *layout, FcSpan folder)
     FcRole *role = fc_arena_new(&layout->arena, FcRole, 1);
     role->folder = fc_arena_text(&layout->arena, folder);
     folder.end -= fc_span_length(folder) > 0;
-    role->name = base_name(fc_arena_text(&layout->arena, folder));
+    role->name = fc_base_name(fc_arena_text(&layout->arena, folder));
     g_ptr_array_add(layout->roles, role);
     g_hash_table_insert(layout->role_by_folder, (void *)role->folder, role);
 
@@ -111,7 +106,7 @@ bool fc_folder_go_up(char *folder)
     if (length == 0)
         return false;
     folder[length - 1] = '\0';
-    folder[base_name(folder) - folder] = '\0';
+    folder[fc_base_name(folder) - folder] = '\0';
     return true;
 }
 
@@ -131,7 +126,7 @@ static FcFile *add_file(FcLayout *layout, const FcEntry *entry)
     FcFile *file = fc_arena_new(&layout->arena, FcFile, 1);
 
     *file = (FcFile){entry, entry->path, .index = layout->files->len};
-    file->folder = fc_arena_text(&layout->arena, (FcSpan){entry->path, base_name(entry->path)});
+    file->folder = fc_arena_text(&layout->arena, (FcSpan){entry->path, fc_base_name(entry->path)});
     g_ptr_array_add(layout->files, file);
     g_hash_table_insert(layout->by_entry, (void *)entry, file);
     return file;

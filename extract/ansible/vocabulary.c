@@ -14,11 +14,6 @@ bool fc_is_among(const char *word, const char *list)
     return false;
 }
 
-int fc_compare_words(const void *first, const void *second)
-{
-    return strcmp(*(const char *const *)first, *(const char *const *)second);
-}
-
 const char *fc_without_builtin(const char *name)
 {
     bool is_builtin = name[0] == 'a' && (g_str_has_prefix(name, "ansible.builtin.") ||

@@ -6,9 +6,6 @@
 /* Whether the word is in a list of words that single spaces separate. */
 bool fc_is_among(const char *word, const char *list);
 
-/* For sorting an array of strings. */
-int fc_compare_words(const void *first, const void *second);
-
 /* Without `ansible.builtin.` or `ansible.legacy.`. */
 const char *fc_without_builtin(const char *name);
 

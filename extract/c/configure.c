@@ -125,16 +125,11 @@ GString *fc_configure_template(FcSpan template, GHashTable *guesses)
     return out;
 }
 
-static int compare_names(const void *first, const void *second)
-{
-    return strcmp(*(const char *const *)first, *(const char *const *)second);
-}
-
 GString *fc_configure_names(GPtrArray *names, GHashTable *guesses)
 {
     GString *out = g_string_new("#define STDC_HEADERS 1\n");
 
-    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_sort(names, fc_compare_words);
     for (size_t i = 0; i < names->len; i++) {
         FcSpan name = fc_span_of_string(names->pdata[i]);
         if (i > 0 && g_str_equal(names->pdata[i - 1], name.start))

@@ -25,12 +25,6 @@ typedef struct {
     GPtrArray *configurations; /* the paths of their templates, near the top */
 } Guesser;
 
-static const char *name_of(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static void clear_header(void *header)
 {
     g_free(((Header *)header)->path);
@@ -52,12 +46,12 @@ static Header header_of(const char *path)
 
 static void index_header(GHashTable *by_name, Header header)
 {
-    GArray *headers = g_hash_table_lookup(by_name, name_of(header.path));
+    GArray *headers = g_hash_table_lookup(by_name, fc_base_name(header.path));
 
     if (!headers) {
         headers = g_array_new(false, false, sizeof(Header));
         g_array_set_clear_func(headers, clear_header);
-        g_hash_table_insert(by_name, g_strdup(name_of(header.path)), headers);
+        g_hash_table_insert(by_name, g_strdup(fc_base_name(header.path)), headers);
     }
     for (size_t i = 0; i < headers->len; i++) {
         Header *twin = &g_array_index(headers, Header, i);
@@ -119,7 +113,7 @@ static int merit_of(const char *root, const char *folder, FcInclude include)
 static const Header *choose(const Guesser *guesser, const char *folder, FcInclude include,
                             bool *is_sole)
 {
-    const GArray *headers = g_hash_table_lookup(guesser->by_name, name_of(include.name));
+    const GArray *headers = g_hash_table_lookup(guesser->by_name, fc_base_name(include.name));
     const char *name = include.name;
     const Header *best = NULL;
     int best_merit = 0, n_fitting = 0;

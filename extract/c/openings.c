@@ -84,11 +84,6 @@ static GHashTable *find_unmentioned(const GPtrArray *files, const GPtrArray *clo
     return unmentioned;
 }
 
-static int compare_names(const void *first, const void *second)
-{
-    return strcmp(*(const char *const *)first, *(const char *const *)second);
-}
-
 /* The project must not have a header of its own under that name. */
 static bool can_hoist(const FcCompilation *model, const char *name)
 {
@@ -131,7 +126,7 @@ static char *choose_hoisted(const GArray *members, const GPtrArray *stem)
             }
         }
     }
-    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_sort(names, fc_compare_words);
     for (size_t i = 0; i < names->len; i++)
         if (can_hoist(g_array_index(members, FcMember, 0).compilation, names->pdata[i]))
             g_string_append_printf(text, "#include <%s>\n", (const char *)names->pdata[i]);

@@ -111,6 +111,12 @@ char *fc_path_in(const char *folder, const char *name)
     return g_build_filename(folder, name, NULL);
 }
 
+const char *fc_base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 const char *fc_path_under(const char *path, const char *folder)
 {
     size_t length = strlen(folder);

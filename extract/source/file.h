@@ -30,6 +30,9 @@ bool fc_is_folder(const char *path);
 /* `name` as a program running in `folder` would find it, with no needless "./". */
 char *fc_path_in(const char *folder, const char *name);
 
+/* What follows the last slash, lent. */
+const char *fc_base_name(const char *path);
+
 /* What follows `folder` in `path`, with no slash first; NULL if the path lies elsewhere. */
 const char *fc_path_under(const char *path, const char *folder);
 

@@ -105,6 +105,12 @@ static inline bool fc_span_take_int(FcSpan *span, int *number)
     return span->start > start;
 }
 
+/* For sorting and searching an array of strings. */
+static inline int fc_compare_words(const void *first, const void *second)
+{
+    return strcmp(*(const char *const *)first, *(const char *const *)second);
+}
+
 typedef struct {
     FcSpan rest;
     int number; /* of the line last taken */
