@@ -60,7 +60,9 @@ list(FILTER cli_sources EXCLUDE REGEX "/worker\\.c$")
 add_executable(fixcast ${cli_sources})
 target_compile_definitions(fixcast PRIVATE FC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fixcast PRIVATE extract forest)
-target_link_options(fixcast PRIVATE LINKER:--export-dynamic-symbol=mbedtls_x509_crt_parse_file)
+# libgit2 is to call these two, of extract/git/library.c.
+target_link_options(fixcast PRIVATE LINKER:--export-dynamic-symbol=mbedtls_x509_crt_parse_file
+                    LINKER:--export-dynamic-symbol=inflate)
 
 embed(fc_builtin_model corpus/data/model.json)
 file(GLOB embedded CONFIGURE_DEPENDS corpus/data/built-in/* cli/report/*.css)

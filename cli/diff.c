@@ -73,7 +73,7 @@ static FcTree *later_tree(const FcSite *site, const Range *range, bool is_staged
     if (range->after)
         return commit_named(site, range->after, error);
     if (is_staged && site->home)
-        return fc_tree_of_index(site->repository, "", false, error);
+        return fc_tree_of_index(site->repository, error);
     g_autoptr(FcTree) tree = fc_site_work_tree(site, error);
     return tree && fc_tree_fill_sparse(tree, site->repository, error) ? g_steal_pointer(&tree)
                                                                       : NULL;
@@ -239,14 +239,15 @@ static bool run(const FcContext *context, GError **error)
     g_autoptr(FcTree) after =
         before ? later_tree(&site, &range, options->project.is_staged, error) : NULL;
     g_autoptr(GPtrArray) changes = fc_records_new();
-    g_autoptr(FcDiagnostics) unseen = fc_diagnostics_new();
+    g_autoptr(FcDiagnostics) unseen = fc_diagnostics_new(), notes = fc_diagnostics_new();
 
     if (!after || !check_paths(&site, before, after, error) ||
         !fc_find_changes(site.project, before, after, site.base,
-                         (FcSink){collect, pass_failure, &(Collector){context, changes}}, unseen,
-                         fc_console_progress(context->console), error))
+                         (FcSink){collect, pass_failure, &(Collector){context, changes}},
+                         (FcRemarks){unseen, notes}, fc_console_progress(context->console), error))
         return false;
     write_changes(context, changes);
+    fc_console_diagnose(context->console, notes);
     if (changes->len > 0 && fc_project_tally(site.project)->is_guessed)
         fc_console_note(
             context->console,

@@ -2,6 +2,7 @@
 #include "cli/report/run.h"
 #include "cli/report/tally.h"
 #include "cli/sources.h"
+#include "extract/scope.h"
 #include "extract/source/file.h"
 
 #include <math.h>
@@ -94,6 +95,24 @@ static void write_failure(void *data, const GError *error)
     sink.failure(sink.data, error);
 }
 
+static FcTree *open_tree(const FcSite *site, const char *revision, char **paths, GError **error)
+{
+    if (site->home && !revision) {
+        g_autoptr(FcTree) tree = fc_site_work_tree(site, error);
+        return tree && fc_project_add_named(site->project, tree, error) ? g_steal_pointer(&tree)
+                                                                        : NULL;
+    }
+    g_autoptr(FcTree) tree = fc_site_commit(site, revision ? revision : "HEAD", error);
+    for (size_t i = 0; tree && paths[i]; i++)
+        if (!fc_scope_place_is_in(site->scope[i], tree)) {
+            fc_fail(error, paths[i], 0,
+                    "this commit has no such path, or it is hidden or a submodule\nCheck its "
+                    "spelling. A submodule has commits of its own, so name it alone.");
+            return NULL;
+        }
+    return g_steal_pointer(&tree);
+}
+
 static bool extract_project(const FcContext *context, char **paths, GError **error)
 {
     const FcOptions *options = context->options;
@@ -107,9 +126,7 @@ static bool extract_project(const FcContext *context, char **paths, GError **err
             return fc_fail(error, *path, 0, "there is no such file or folder\nCheck the path.");
     if (!fc_site_open(&site, context, base, paths, revision, error))
         return false;
-    g_autoptr(FcTree) tree = revision || !site.home
-                                 ? fc_site_commit(&site, revision ? revision : "HEAD", error)
-                                 : fc_site_work_tree(&site, error);
+    g_autoptr(FcTree) tree = open_tree(&site, revision, paths, error);
     context->output->look = (FcLook){.columns = columns};
     if (!tree ||
         !fc_project_rows(site.project, tree, (FcSink){write_row, write_failure, (void *)context},

@@ -89,10 +89,12 @@ bool fc_read_fix_rule(const FcHistoryChoices *choices, FcFixRule *rule, GError *
         rule->hashes = g_ptr_array_new_with_free_func(g_free);
         return read_hashes(choices->fixes, rule->hashes, error);
     }
-    /* A message need not be UTF-8. */
-    rule->pattern = g_regex_new(
-        choices->fix_pattern ? choices->fix_pattern : FC_FIX_PATTERN,
-        G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, &cause);
+    /* Unicode's words would hide "bug" in a language that is written with no spaces. */
+    const char *pattern = choices->fix_pattern ? choices->fix_pattern : FC_FIX_PATTERN;
+    rule->pattern = g_regex_new(pattern,
+                                G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_OPTIMIZE |
+                                    (g_str_is_ascii(pattern) ? G_REGEX_RAW : 0),
+                                0, &cause);
     return rule->pattern ||
            fc_fail(error, NULL, 0,
                    "--fix-pattern: %s\nIt is a Perl regular expression, such as '^fix\\b'.",

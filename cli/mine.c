@@ -35,7 +35,9 @@ static bool mine_one(const FcContext *context, FcQuarry *quarry, const FcFixRule
     if (!fc_quarry_open(quarry, context, rule, true, error))
         return false;
     g_autoptr(GArray) releases = fc_history_releases(
-        quarry->mine->history, context->options->history.releases, &are_made_up);
+        quarry->mine->history, context->options->history.releases, &are_made_up, error);
+    if (!releases)
+        return false;
     if (releases->len == 0)
         return fc_fail(error, quarry->folder, 0,
                        "the history is shorter than one release\nGive --releases a smaller step.");

@@ -3,6 +3,7 @@
 #include "cli/sources.h"
 #include "extract/ansible/rows.h"
 #include "extract/ansible/vocabulary.h"
+#include "extract/git/work_tree.h"
 #include "extract/scope.h"
 #include "extract/source/file.h"
 
@@ -20,12 +21,6 @@ static bool is_kept(const char *path, G_GNUC_UNUSED bool is_folder, void *exclud
     return !fc_is_excluded(excludes, path);
 }
 
-FcTree *fc_open_checkout(const FcContext *context, const char *folder, GError **error)
-{
-    return fc_tree_of_checkout(folder, fc_ansible_may_read, is_kept,
-                               context->options->project.settings.excludes, error);
-}
-
 /* A path of another commit need not exist today. */
 static char *real_path(const char *path)
 {
@@ -36,6 +31,27 @@ static char *real_path(const char *path)
         return real ? real : g_strdup(path);
     g_autofree char *real_folder = real_path(folder);
     return g_canonicalize_filename(name, real_folder);
+}
+
+FcTree *fc_open_checkout(const FcContext *context, const char *folder, GError **error)
+{
+    GPtrArray *excludes = context->options->project.settings.excludes;
+    g_autofree char *top = real_path(folder);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+    for (char **path = context->options->arguments; *path; path++) {
+        g_autofree char *real = real_path(*path);
+        const char *inner = fc_path_under(real, top);
+        if (inner && !fc_is_excluded(excludes, inner))
+            g_strv_builder_add(builder, inner);
+    }
+    g_auto(GStrv) named = g_strv_builder_end(builder);
+    g_autoptr(FcTree) tree =
+        fc_tree_of_checkout(folder, fc_ansible_may_read, is_kept, excludes, error);
+    return tree && fc_tree_add_named(tree, (const char *const *)named, fc_ansible_may_read, is_kept,
+                                     excludes, error)
+               ? g_steal_pointer(&tree)
+               : NULL;
 }
 
 /* The Ansible project of a file, or of a role's own folder, reaches above it. */

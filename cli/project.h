@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "extract/git/trees.h"
 
-/* A folder's Ansible files, less what is ignored or excluded. */
+/* A folder's Ansible files, less what is excluded, or ignored and not named by an argument. */
 FcTree *fc_open_checkout(const FcContext *context, const char *folder, GError **error);
 
 /* The project that some paths lie in. */

@@ -95,9 +95,10 @@ static GPtrArray *mine_today(const FcContext *context, const FcMine *mine, GErro
     g_autoptr(GPtrArray) rows = fc_records_new();
     bool are_made_up = false;
     g_autoptr(GArray) releases =
-        fc_history_releases(mine->history, context->options->history.releases, &are_made_up);
+        fc_history_releases(mine->history, context->options->history.releases, &are_made_up, error);
 
-    if (!fc_mine_today(mine, releases, (FcSink){.record = keep_row, .data = rows}, error))
+    if (!releases ||
+        !fc_mine_today(mine, releases, (FcSink){.record = keep_row, .data = rows}, error))
         return NULL;
     return g_steal_pointer(&rows);
 }

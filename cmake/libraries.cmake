@@ -9,6 +9,7 @@ pkg_check_modules(BASE REQUIRED IMPORTED_TARGET glib-2.0>=2.70 libcjson)
 pkg_check_modules(SOURCES REQUIRED IMPORTED_TARGET yaml-0.1 sqlite3)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_path(XXHASH_HEADERS xxhash.h REQUIRED)
+find_path(ZLIB_HEADERS zlib.h REQUIRED)
 
 find_path(CLANG_HEADERS clang-c/Index.h HINTS ${FIXCAST_LLVM}/include REQUIRED)
 find_library(CLANG_LIBRARY clang HINTS ${FIXCAST_LLVM}/lib REQUIRED)
@@ -42,7 +43,7 @@ foreach(header ${git_headers})
   string(APPEND git_calls "${lines}")
 endforeach()
 file(CONFIGURE OUTPUT generated/libgit2_calls.h CONTENT "${git_calls}")
-include_directories(SYSTEM ${XXHASH_HEADERS} ${PROJECT_BINARY_DIR}/generated)
+include_directories(SYSTEM ${XXHASH_HEADERS} ${ZLIB_HEADERS} ${PROJECT_BINARY_DIR}/generated)
 
 # GCC's OpenMP reads its settings as it loads. Linked in, it does so after cli/main.c has set one.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)

@@ -264,17 +264,18 @@ static void note_unseen(const Version *before, const Version *after, FcDiagnosti
 }
 
 bool fc_find_changes(FcProject *project, const FcTree *before_tree, const FcTree *after_tree,
-                     const char *base, FcSink sink, FcDiagnostics *unseen, FcProgress progress,
+                     const char *base, FcSink sink, FcRemarks remarks, FcProgress progress,
                      GError **error)
 {
     g_auto(Version) before = new_version(before_tree, base), after = new_version(after_tree, base);
-    const FcSide sides[] = {{before.tree, {keep_row, keep_failure, &before}, before.unseen},
-                            {after.tree, {keep_row, keep_failure, &after}, after.unseen}};
+    const FcSide sides[] = {
+        {before.tree, {keep_row, keep_failure, &before}, before.unseen, remarks.notes},
+        {after.tree, {keep_row, keep_failure, &after}, after.unseen, remarks.notes}};
 
     if (!fc_project_compare(project, sides, progress, error))
         return false;
     give_changes(&before, &after, sink);
-    note_unseen(&before, &after, unseen);
+    note_unseen(&before, &after, remarks.unseen);
     for (size_t i = 0; i < before.failures->len; i++) {
         g_prefix_error((GError **)&before.failures->pdata[i], "before the change, ");
         sink.failure(sink.data, before.failures->pdata[i]);

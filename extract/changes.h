@@ -3,8 +3,13 @@
 
 #include "extract/project.h"
 
+typedef struct {
+    FcDiagnostics *unseen; /* changed code that no count covers */
+    FcDiagnostics *notes;  /* see FcSide */
+} FcRemarks;
+
 /* Gives a `change` record for each row that is added, removed, renamed, or modified in a feature.
- * `base` is the settings' own. Changed code that no count covers is noted in `unseen`. */
+ * `base` is the settings' own. */
 bool fc_find_changes(FcProject *project, const FcTree *before, const FcTree *after,
-                     const char *base, FcSink sink, FcDiagnostics *unseen, FcProgress progress,
+                     const char *base, FcSink sink, FcRemarks remarks, FcProgress progress,
                      GError **error);

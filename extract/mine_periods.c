@@ -136,8 +136,8 @@ static bool read_run(git_repository *repository, size_t first, size_t end, void 
         guint32 version = g_array_index(reader->versions, guint32, i);
         const char *path = fc_mine_path(reader->mine, version);
         FcSpan text;
-        g_autoptr(git_blob) blob =
-            fc_blob_read(repository, &reader->mine->history->versions[version].blob, &text, error);
+        g_autoptr(git_blob) blob = fc_blob_read(
+            repository, &reader->mine->history->versions[version].blob, path, &text, error);
         if (!blob)
             return false;
         reader->n_words[version] = count_words(path, text);

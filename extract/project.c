@@ -1,11 +1,13 @@
 #include "extract/project.h"
 
 #include "extract/ansible/rows.h"
+#include "extract/c/built.h"
 #include "extract/c/comparison.h"
 #include "extract/c/guess.h"
-#include "extract/git/trees.h"
+#include "extract/git/work_tree.h"
 #include "extract/scope.h"
 #include "extract/source/file.h"
+#include "extract/untracked.h"
 
 /* Where a bare repository's files seem to lie. */
 #define NO_HOME "/repository"
@@ -20,8 +22,7 @@ struct FcProject {
 
     bool has_looked; /* for these, which only C needs */
     FcDatabase *database;
-    git_repository *repository;
-    FcTree *tracked;
+    FcUntracked *untracked;
 };
 
 FcProject *fc_project_new(const FcProjectSettings *settings, const char *home, const char *worker,
@@ -45,8 +46,7 @@ void fc_project_free(FcProject *project)
     g_hash_table_unref(project->outlines);
     g_hash_table_unref(project->tally.by_missing_header);
     g_clear_pointer(&project->database, fc_database_free);
-    g_clear_pointer(&project->tracked, fc_tree_free);
-    g_clear_pointer(&project->repository, git_repository_free);
+    g_clear_pointer(&project->untracked, fc_untracked_free);
     g_free(project->home);
     g_free(project);
 }
@@ -74,6 +74,11 @@ bool fc_project_covers(const FcProject *project, const char *path)
             fc_scope_name(&project->settings, path));
 }
 
+static const char *home_of(const FcProject *project)
+{
+    return project->home ? project->home : NO_HOME;
+}
+
 static bool find_database(FcProject *project, GError **error)
 {
     const FcProjectSettings *settings = &project->settings;
@@ -85,8 +90,7 @@ static bool find_database(FcProject *project, GError **error)
     project->has_looked = true;
     if (settings->database) {
         project->database = fc_database_read(settings->database, settings->cflags, &cause);
-        if (project->database &&
-            !fc_database_covers(project->database, project->home ? project->home : NO_HOME))
+        if (project->database && !fc_database_covers(project->database, home_of(project)))
             fc_fail(&cause, project->database->path, 0,
                     "this compiles no file of the project\nIf the project has moved, have the "
                     "build write it again.");
@@ -126,37 +130,45 @@ FcTree *fc_project_work_tree(FcProject *project, GError **error)
                                                    &project->settings, error);
 }
 
-/* A commit sees the work tree's generated headers, but none of its tracked files. */
-static const FcTree *tracked_files(FcProject *project)
+bool fc_project_add_named(const FcProject *project, FcTree *work_tree, GError **error)
 {
-    if (!project->repository && project->home)
-        project->repository = fc_repository_open(project->home, NULL);
-    if (project->repository && !project->tracked) {
-        g_autofree char *prefix = fc_repository_prefix(project->repository, project->home);
-        project->tracked = fc_tree_of_index(project->repository, prefix, true, NULL);
-    }
-    return project->tracked;
+    return fc_tree_add_named(work_tree, project->settings.scope, may_change_rows, NULL, NULL,
+                             error);
 }
+
+typedef struct {
+    const FcProjectSettings *settings;
+    FcBuild *build; /* may be NULL */
+} Choice;
 
 static bool compiles(const char *path, const void *data)
 {
-    const FcProjectSettings *settings = data;
+    const Choice *choice = data;
+    const FcProjectSettings *settings = choice->settings;
     const char *name = settings->base ? fc_path_under(path, settings->base) : path;
 
-    return !name ||
-           !(fc_is_excluded(settings->excludes, name) || !fc_shard_takes(settings->shard, name));
+    if (name &&
+        (fc_is_excluded(settings->excludes, name) || !fc_shard_takes(settings->shard, name)))
+        return false;
+    return !choice->build || !fc_build_left_out(choice->build, path);
 }
 
-static FcCheckout *open_checkout(FcProject *project, const FcTree *tree)
+static FcCheckout *open_checkout(FcProject *project, const FcTree *tree, FcBuild *build)
 {
-    const FcTree *tracked = tree->folder ? NULL : tracked_files(project);
+    if (!tree->folder && project->home && !project->untracked)
+        project->untracked = fc_untracked_new(project->home, project->database);
     FcCheckoutSetup setup = {
-        .sources = {project->home ? project->home : NO_HOME, tree, tree->folder || tracked, tracked,
-                    !project->database, project->outlines},
+        .sources = {.home = home_of(project),
+                    .tree = tree,
+                    .reads_disk = tree->folder || project->untracked,
+                    .sees = tree->folder ? NULL : fc_untracked_is_seen,
+                    .data = project->untracked,
+                    .is_thorough = !project->database,
+                    .outlines = project->outlines},
         .database = project->database,
         .cflags = project->settings.cflags,
         .takes = compiles,
-        .data = &project->settings,
+        .data = &(Choice){&project->settings, build},
     };
     fc_surveyor_prepare(project->surveyor);
     return fc_checkout_new(&setup);
@@ -212,7 +224,7 @@ static void give_c_rows(FcProject *project, GHashTable *all, GHashTable *only,
 static bool c_rows(FcProject *project, const FcTree *tree, FcSink sink, FcProgress progress,
                    GError **error)
 {
-    g_autoptr(FcCheckout) checkout = open_checkout(project, tree);
+    g_autoptr(FcCheckout) checkout = open_checkout(project, tree, NULL);
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
 
     for (size_t i = 0; i < checkout->compilations->len; i++)
@@ -313,11 +325,27 @@ static void note_unseen(const FcProject *project, const FcComparison *comparison
                                 g_hash_table_ref(pieces));
 }
 
+static FcCheckout *open_side(FcProject *project, const FcSide *side, const FcTree *other)
+{
+    g_autoptr(FcBuild) build =
+        project->database ? fc_build_new(project->database, home_of(project), side->tree) : NULL;
+    FcCheckout *checkout = open_checkout(project, side->tree, build);
+
+    for (size_t i = 0; build && i < checkout->files->len; i++) {
+        const FcSource *source = checkout->files->pdata[i];
+        if (!fc_tree_find(other, source->entry->path) && name_of(project, source) &&
+            fc_build_left_out(build, source->entry->path))
+            fc_diagnose(side->notes, name_of(project, source), 0,
+                        "not counted, since nothing shows that this build compiled it");
+    }
+    return checkout;
+}
+
 static bool compare_c(FcProject *project, const FcSide sides[2], FcProgress progress,
                       GError **error)
 {
-    g_autoptr(FcCheckout) before = open_checkout(project, sides[0].tree);
-    g_autoptr(FcCheckout) after = open_checkout(project, sides[1].tree);
+    g_autoptr(FcCheckout) before = open_side(project, &sides[0], sides[1].tree);
+    g_autoptr(FcCheckout) after = open_side(project, &sides[1], sides[0].tree);
     g_auto(FcComparison) comparison = {.checkouts = {before, after},
                                        .is_by_file = project->settings.is_by_file,
                                        .skips = is_outside_scope,

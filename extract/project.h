@@ -41,6 +41,9 @@ bool fc_project_covers(const FcProject *project, const char *path);
 /* The files of `home`, less what is ignored. */
 FcTree *fc_project_work_tree(FcProject *project, GError **error);
 
+/* Adds what the scope names, though it be ignored, hidden or in a submodule. */
+bool fc_project_add_named(const FcProject *project, FcTree *work_tree, GError **error);
+
 /* `function` or `file` rows for C, then `ansible` rows, each in the order of their paths.
  * Several threads may call this at once for trees that hold no C. */
 bool fc_project_rows(FcProject *project, const FcTree *tree, FcSink sink, FcProgress progress,
@@ -53,7 +56,8 @@ const FcTally *fc_project_tally(const FcProject *project);
 typedef struct {
     const FcTree *tree;
     FcSink sink;
-    GHashTable *unseen; /* to be filled: a changed C file's name -> what fc_unseen_code gives */
+    GHashTable *unseen;   /* to be filled: a changed C file's name -> what fc_unseen_code gives */
+    FcDiagnostics *notes; /* to be filled: C files that only this side has, and did not build */
 } FcSide;
 
 /* The rows of both sides, for just those files whose rows can differ. */

@@ -41,10 +41,11 @@ static bool holds(const char *place, const char *path)
 
 bool fc_scope_place_is_in(const char *place, const FcTree *tree)
 {
-    for (size_t i = 0; i < tree->entries->len; i++)
-        if (holds(place, ((const FcEntry *)tree->entries->pdata[i])->path))
-            return true;
-    return !place[0];
+    bool is_found = fc_tree_holds(tree, place);
+
+    for (size_t i = 0; !is_found && i < tree->entries->len; i++)
+        is_found = holds(place, ((const FcEntry *)tree->entries->pdata[i])->path);
+    return is_found;
 }
 
 static bool is_in_scope(const FcProjectSettings *settings, const char *path)

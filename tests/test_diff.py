@@ -166,3 +166,35 @@ def test_a_subprojects_database_is_found_from_its_folder(fixcast, tmp_path):
     commit(tmp_path, {"part/a.c": source.format("")})
     write(write_database(tmp_path / "part", {"a.c": "-DON"}), {"a.c": source.format("x++;")})
     assert fixcast("diff", cwd=tmp_path / "part").row["features"]["S8"] == 1
+
+
+@pytest.mark.parametrize(
+    ("build", "gone", "is_reported"),
+    [
+        ("add_library(x src/a.c src/b.c)", "src/b.c", True),
+        ("add_library(x src/a.c)", "src/b.c", False),
+        ("add_library(x src/a.c)", "contrib/b.c", False),
+        ("file(GLOB all src/*.c)", "src/b.c", True),
+        ("add_library(x src/a.c $<$<BOOL:WIN32>:win/b.c win/w.c>)", "win/b.c", False),
+        (None, "src/b.c", False),
+    ],
+)
+def test_a_deleted_file_counts_only_if_it_was_built(diff, tmp_path, build, gone, is_reported):
+    files = {name: branchy("f", 0) for name in ("src/a.c", "win/w.c", gone)}
+    commit(tmp_path, files | ({"CMakeLists.txt": build} if build else {}))
+    write(write_database(tmp_path, {"src/a.c": ""}, "build"), {gone: None})
+    result = diff("-p", tmp_path / "build")
+    assert changes(result) == ({f"{gone}:f": "removed"} if is_reported else {})
+    assert (f"{gone}: not counted" in result.err) != is_reported
+
+
+@pytest.mark.parametrize("flags", [None, "-Isrc -Iinclude -Ibuild"])
+def test_a_new_header_that_hides_another_is_a_change(fixcast, diff, tmp_path, flags):
+    source = '#include "step.h"\n#include "../build/made.h"\nvoid f(int x) { STEP; MADE; }\n'
+    commit(tmp_path, {"src/a.c": source, "include/step.h": "#define STEP x++\n"})
+    write(tmp_path, {"src/step.h": "#define STEP x++, x++\n", "build/made.h": "#define MADE\n"})
+    if flags:
+        write_database(tmp_path, {"src/a.c": flags}, "build")
+    row = diff().row
+    assert (row["before"]["S8"], row["after"]["S8"]) == (1, 2)
+    assert fixcast("extract", tmp_path, "--rev", "HEAD").row["features"] == row["before"]

@@ -204,10 +204,10 @@ FcSource *fc_sources_at(FcSources *sources, const char *folder, const char *name
         return known;
     const char *inner = fc_path_under(path, setup->home);
     const FcEntry *entry = inner ? fc_tree_find(setup->tree, inner) : NULL;
-    bool may_be_on_disk =
-        !inner || (setup->reads_disk && !(setup->tracked && fc_tree_find(setup->tracked, inner)));
+    bool is_on_disk = !entry && (!inner || setup->reads_disk) && fc_is_file(path) &&
+                      (!inner || !setup->sees || setup->sees(inner, setup->tree, setup->data));
 
-    if (!entry && !(may_be_on_disk && fc_is_file(path))) {
+    if (!entry && !is_on_disk) {
         g_hash_table_insert(sources->by_path, g_steal_pointer(&path), NULL);
         return NULL;
     }

@@ -48,8 +48,9 @@ typedef struct {
 typedef struct {
     const char *home; /* the absolute path of the tree's top */
     const FcTree *tree;
-    bool reads_disk;       /* `home` exists, and may hold generated headers that the tree lacks */
-    const FcTree *tracked; /* of those on disk, the ones that are not generated; may be NULL */
+    bool reads_disk; /* `home` exists, and may hold generated headers that the tree lacks */
+    bool (*sees)(const char *path, const FcTree *tree, const void *data); /* which; NULL for all */
+    const void *data;
     bool is_thorough;
     GHashTable *outlines; /* from fc_outlines_new, shared between trees */
 } FcSourcesSetup;

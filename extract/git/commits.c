@@ -61,9 +61,9 @@ static GPtrArray *walk(const FcHistory *history, const git_commit *head, GError 
     git_commit *commit = NULL;
     git_oid id;
 
-    int code = git_repository_is_shallow(history->repository) == 1
-                   ? GIT_ERROR
-                   : git_revwalk_new(&walker, history->repository);
+    if (!fc_repository_is_deep(history->repository, "the whole history", error))
+        return NULL;
+    int code = git_revwalk_new(&walker, history->repository);
     if (code == 0) {
         git_revwalk_sorting(walker, GIT_SORT_TOPOLOGICAL | GIT_SORT_REVERSE);
         code = git_revwalk_push(walker, git_commit_id(head));
@@ -98,19 +98,42 @@ static GString *read_top_file(git_repository *repository, const git_commit *head
                             (gssize)git_blob_rawsize((git_blob *)blob));
 }
 
+/* Git matches the names and addresses of a mailmap in any letter case, and libgit2 does not. */
+static git_mailmap *read_mailmap(git_repository *repository, const git_commit *head)
+{
+    g_autoptr(GString) text = g_string_ascii_down(read_top_file(repository, head, ".mailmap"));
+    git_mailmap *mailmap = NULL;
+
+    git_mailmap_from_buffer(&mailmap, text->str, text->len);
+    return mailmap;
+}
+
 static guint32 number_author(const git_commit *commit, const git_mailmap *mailmap,
                              GHashTable *numbers)
 {
-    const git_signature *author = git_commit_author(commit);
-    const char *name = author->name, *address = author->email;
+    g_autofree char *own_name = g_ascii_strdown(git_commit_author(commit)->name, -1);
+    g_autofree char *own_address = g_ascii_strdown(git_commit_author(commit)->email, -1);
+    const char *name = NULL, *address = NULL;
 
-    git_mailmap_resolve(&name, &address, mailmap, name, address);
-    char *key = g_ascii_strdown(address[0] ? address : name, -1);
+    git_mailmap_resolve(&name, &address, mailmap, own_name, own_address);
+    char *key = g_strdup(address[0] ? address : name);
     const guint32 *known = g_hash_table_lookup(numbers, key);
     guint32 number = known ? *known : g_hash_table_size(numbers);
 
     g_hash_table_insert(numbers, key, g_memdup2(&number, sizeof number));
     return number;
+}
+
+/* libgit2 gives a message in its own encoding, and a pattern needs valid UTF-8. */
+static bool says_fix(const git_commit *commit, const GRegex *pattern)
+{
+    const char *message = git_commit_message(commit),
+               *encoding = git_commit_message_encoding(commit);
+    g_autofree char *converted =
+        encoding ? g_convert(message, -1, "UTF-8", encoding, NULL, NULL, NULL) : NULL;
+    g_autofree char *text = g_utf8_make_valid(converted ? converted : message, -1);
+
+    return g_regex_match(pattern, text, 0, NULL);
 }
 
 static void describe(FcHistory *history, const GPtrArray *places, const git_mailmap *mailmap,
@@ -134,8 +157,7 @@ static void describe(FcHistory *history, const GPtrArray *places, const git_mail
             .first_parent = parents->len,
             .n_parents = git_commit_parentcount(source),
         };
-        commit->is_fix = fix_pattern && commit->n_parents <= 1 &&
-                         g_regex_match(fix_pattern, git_commit_message(source), 0, NULL);
+        commit->is_fix = fix_pattern && commit->n_parents <= 1 && says_fix(source, fix_pattern);
         for (unsigned k = 0; k < commit->n_parents; k++) {
             guint32 parent = fc_history_find(history, git_commit_parent_id(source, k));
             g_array_append_val(parents, parent);
@@ -199,10 +221,7 @@ bool fc_read_commits(FcHistory *history, const FcHistorySettings *settings, GErr
     if (!places)
         return false;
 
-    g_autoptr(GString) aliases = read_top_file(repository, head, ".mailmap");
-    g_autoptr(git_mailmap) mailmap = NULL;
-    git_mailmap_from_buffer(&mailmap, aliases->str, aliases->len);
-
+    g_autoptr(git_mailmap) mailmap = read_mailmap(repository, head);
     describe(history, places, mailmap, settings->fixes ? NULL : settings->fix_pattern);
     mark_ignored(history, head);
     if (settings->fixes)

@@ -128,13 +128,14 @@ static bool measure_run(git_repository *repository, size_t first, size_t end, vo
     for (size_t i = first; i < end; i++) {
         FcLink *link = &history->links[measurer->order[i]];
         const git_oid *id = &history->versions[link->to].blob;
+        const char *path = history->versions[link->to].path;
 
         if (link->from != FC_NONE && git_oid_equal(id, &history->versions[link->from].blob))
             continue;
         new = old;
         g_autoptr(git_blob) blob = kept && git_oid_equal(id, git_blob_id(kept))
                                        ? g_steal_pointer(&kept)
-                                       : fc_blob_read(repository, id, &new, error);
+                                       : fc_blob_read(repository, id, path, &new, error);
         if (!blob)
             return false;
         if (link->from == FC_NONE) {
@@ -143,11 +144,11 @@ static bool measure_run(git_repository *repository, size_t first, size_t end, vo
             continue;
         }
         git_blob_free(kept);
-        kept = fc_blob_read(repository, &history->versions[link->from].blob, &old, error);
+        kept = fc_blob_read(repository, &history->versions[link->from].blob, path, &old, error);
         if (!kept)
             return false;
         if (!measure(measurer, link, old, new))
-            return fc_fail(error, history->versions[link->to].path, 0,
+            return fc_fail(error, path, 0,
                            "a version of this file is too large to compare\n--exclude it.");
     }
     return true;

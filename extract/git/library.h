@@ -15,3 +15,10 @@ void *fc_git_function(const char *name, void *_Atomic *slot);
     }))
 
 #include <libgit2_calls.h>
+
+/* Why this thread's last call failed. */
+static inline const char *fc_git_message(void)
+{
+    const git_error *last = git_error_last();
+    return last ? last->message : "unknown cause";
+}

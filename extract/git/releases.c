@@ -12,9 +12,9 @@ static int note_tag(const char *reference, git_oid *id, void *data)
     const char *name = reference + strlen("refs/tags/");
     g_autoptr(git_object) tag = NULL, target = NULL;
 
-    if (git_object_lookup(&tag, tagging->history->repository, id, GIT_OBJECT_ANY) != 0 ||
-        git_object_peel(&target, tag, GIT_OBJECT_COMMIT) != 0)
-        return 0; /* a tag may name a key, or a tree */
+    int code = git_object_lookup(&tag, tagging->history->repository, id, GIT_OBJECT_ANY);
+    if (code != 0 || (code = git_object_peel(&target, tag, GIT_OBJECT_COMMIT)) != 0)
+        return code == GIT_EPEEL || code == GIT_EINVALIDSPEC ? 0 : code; /* it may name a key */
     guint32 commit = fc_history_find(tagging->history, git_object_id(target));
     if (commit == FC_NONE || (tagging->tags[commit] && strcmp(tagging->tags[commit], name) < 0))
         return 0;
@@ -77,15 +77,17 @@ static void clear_release(void *release)
     g_free(((FcRelease *)release)->tag);
 }
 
-GArray *fc_history_releases(const FcHistory *history, FcSpacing spacing, bool *are_made_up)
+GArray *fc_history_releases(const FcHistory *history, FcSpacing spacing, bool *are_made_up,
+                            GError **error)
 {
-    GArray *releases = g_array_new(false, false, sizeof(FcRelease));
+    g_autoptr(GArray) releases = g_array_new(false, false, sizeof(FcRelease));
     g_autofree char **tags = g_new0(char *, history->n_commits);
     g_autofree bool *is_cut = g_new0(bool, history->n_commits);
     Tagging tagging = {history, tags, 0};
     bool is_spaced = spacing.n_commits > 0 || spacing.seconds > 0;
 
-    git_tag_foreach(history->repository, note_tag, &tagging);
+    bool is_read = git_tag_foreach(history->repository, note_tag, &tagging) == 0 ||
+                   fc_repository_fail(history->repository, "a tag", error);
     *are_made_up = !is_spaced && tagging.n_tagged < 2;
     if (is_spaced || *are_made_up)
         cut(history, spacing, is_cut);
@@ -97,5 +99,5 @@ GArray *fc_history_releases(const FcHistory *history, FcSpacing spacing, bool *a
         else
             g_free(tags[i]);
     }
-    return releases;
+    return is_read ? g_steal_pointer(&releases) : NULL;
 }

@@ -17,7 +17,8 @@ typedef struct {
 /* FcRelease, in the order of their commits. No later commit moves an earlier release. With no
  * spacing and fewer than two tags, each release follows the last by a tenth of the commits so far,
  * and `*are_made_up` is set. */
-GArray *fc_history_releases(const FcHistory *history, FcSpacing spacing, bool *are_made_up);
+GArray *fc_history_releases(const FcHistory *history, FcSpacing spacing, bool *are_made_up,
+                            GError **error);
 
 /* The last commit, its first parent and so on, oldest first, as guint32. */
 GArray *fc_history_mainline(const FcHistory *history);

@@ -57,7 +57,10 @@ static bool read_side(git_repository *repository, Side *side, GError **error)
 
     if (side->lines)
         return true;
-    g_autoptr(git_blob) blob = fc_blob_read(repository, side->blob, &text, error);
+    if (fc_blob_is_too_large(repository, side->blob))
+        return (side->lines = g_array_new(false, false, sizeof(guint64)));
+    g_autoptr(git_blob) blob =
+        fc_blob_read(repository, side->blob, side->change->path, &text, error);
     if (!blob)
         return false;
 

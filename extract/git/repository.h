@@ -10,7 +10,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_commit, git_commit_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_tree, git_tree_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_blob, git_blob_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_index, git_index_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_diff, git_diff_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_config, git_config_free)
 
 /* Whether `path` is, or lies in, a repository. */
@@ -25,12 +24,21 @@ git_repository *fc_repository_owning(const char *folder);
 /* Where `folder` lies in the work tree: "" or, say, "src/". It is "" in a bare repository. */
 char *fc_repository_prefix(git_repository *repository, const char *folder);
 
+/* The index or, if libgit2 cannot read that, one made from HEAD. */
+git_index *fc_repository_tracked(git_repository *repository);
+
+/* By the rules alone, tracked or not. A folder's path ends in a slash. */
+bool fc_repository_ignores(git_repository *repository, const char *path);
+
 git_commit *fc_repository_commit(git_repository *repository, const char *revision, GError **error);
 
 /* Their merge base. */
 git_commit *fc_repository_fork(git_repository *repository, const char *first, const char *second,
                                GError **error);
 
-/* Sets `error` after libgit2 has failed to read `what`. In a shallow or partial clone it names
- * that cause, and its remedy. Returns false. */
+/* Sets `error` after libgit2 has failed to read `what`, with the remedy for a partial clone if that
+ * is the cause. Returns false. */
 bool fc_repository_fail(git_repository *repository, const char *what, GError **error);
+
+/* Fails in a shallow clone, with the remedy. `what` needs the commits that it lacks. */
+bool fc_repository_is_deep(git_repository *repository, const char *what, GError **error);

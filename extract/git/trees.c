@@ -1,29 +1,25 @@
 #include "extract/git/trees.h"
 
+#include "extract/git/blob.h"
 #include "extract/source/file.h"
 
 static GString *read_blob(const FcTree *tree, const FcEntry *entry, GError **error)
 {
-    g_autoptr(git_blob) blob = NULL;
+    FcSpan text;
     git_oid id;
 
     git_oid_fromraw(&id, entry->id);
-    if (git_blob_lookup(&blob, tree->data, &id) != 0) {
-        fc_repository_fail(tree->data, entry->path, error);
-        return NULL;
-    }
-    if (git_blob_rawsize(blob) > (size_t)FC_MAX_FILE_MIB << 20)
-        return fc_refuse_large_file(entry->path, error);
-    return g_string_new_len(git_blob_rawcontent(blob), (gssize)git_blob_rawsize(blob));
+    g_autoptr(git_blob) blob = fc_blob_read(tree->data, &id, entry->path, &text, error);
+    return blob ? g_string_new_len(text.start, (gssize)fc_span_length(text)) : NULL;
 }
 
 /* This also keeps out "..", which a crafted commit can hold. */
 static bool is_plain_path(const char *path)
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = fc_base_name(path);
     const char *hidden = path[0] == '.' ? path : strstr(path, "/.");
 
-    return path[0] != '/' && (!hidden || !slash || hidden >= slash) && name[0] &&
+    return path[0] != '/' && (!hidden || hidden + 1 >= name) && name[0] &&
            !g_str_equal(name, ".") && !g_str_equal(name, "..");
 }
 
@@ -106,33 +102,38 @@ static git_index *read_index(git_repository *repository, GError **error)
             error, NULL, 0,
             "cannot read the index: %s\nlibgit2 reads none that is split, sparse or unhashed. Turn "
             "off core.splitIndex, index.sparse and index.skipHash, and let Git rewrite it.",
-            git_error_last()->message);
+            fc_git_message());
     return index;
 }
 
-/* Adds the entries that have all of these extended flags. */
-static void add_entries(FcTree *tree, git_index *index, const char *prefix, unsigned flags)
+/* Adds the entries whose extended flags, under `mask`, are `flags`. */
+static FcTree *add_entries(FcTree *tree, git_index *index, unsigned mask, unsigned flags)
 {
     for (size_t i = 0; i < git_index_entrycount(index); i++) {
         const git_index_entry *item = git_index_get_byindex(index, i);
-        if (g_str_has_prefix(item->path, prefix) && (item->flags_extended & flags) == flags)
-            add_blob(tree, item->path + strlen(prefix), &item->id, item->mode);
+        if ((item->flags_extended & mask) == flags)
+            add_blob(tree, item->path, &item->id, item->mode);
     }
     fc_tree_seal(tree);
+    return tree;
 }
 
-FcTree *fc_tree_of_index(git_repository *repository, const char *prefix, bool takes_conflicts,
-                         GError **error)
+FcTree *fc_tree_of_index(git_repository *repository, GError **error)
 {
     g_autoptr(git_index) index = read_index(repository, error);
 
-    if (!index || (!takes_conflicts && git_index_has_conflicts(index) &&
-                   !fc_fail(error, NULL, 0,
-                            "the index holds a conflict\nResolve it, and `git add` the files.")))
-        return NULL;
-    FcTree *tree = fc_tree_new(read_blob, repository);
-    add_entries(tree, index, prefix, 0);
-    return tree;
+    if (index && !git_index_has_conflicts(index))
+        return add_entries(fc_tree_new(read_blob, repository), index, GIT_INDEX_ENTRY_INTENT_TO_ADD,
+                           0);
+    if (index)
+        fc_fail(error, NULL, 0, "the index holds a conflict\nResolve it, and `git add` the files.");
+    return NULL;
+}
+
+FcTree *fc_tree_of_tracked(git_repository *repository)
+{
+    g_autoptr(git_index) index = fc_repository_tracked(repository);
+    return add_entries(fc_tree_new(read_blob, repository), index, 0, 0);
 }
 
 static GString *read_blob_or_file(const FcTree *tree, const FcEntry *entry, GError **error)
@@ -148,67 +149,6 @@ bool fc_tree_fill_sparse(FcTree *work_tree, git_repository *repository, GError *
     work_tree->read = read_blob_or_file;
     work_tree->data = repository;
     if (index)
-        add_entries(work_tree, index, "", GIT_INDEX_ENTRY_SKIP_WORKTREE);
+        add_entries(work_tree, index, GIT_INDEX_ENTRY_SKIP_WORKTREE, GIT_INDEX_ENTRY_SKIP_WORKTREE);
     return index;
-}
-
-typedef struct {
-    git_repository *repository;
-    git_index *index; /* NULL outside a repository */
-    const char *prefix;
-    bool (*matters)(const char *path);
-    FcTreeFilter filter;
-    void *data;
-    GPtrArray *ignored;
-} Checkout;
-
-/* As in Git, a tracked file stays whatever .gitignore says. */
-static bool is_kept(const char *path, bool is_folder, void *data)
-{
-    const Checkout *checkout = data;
-    int is_ignored = 0;
-
-    if (checkout->filter && !checkout->filter(path, is_folder, checkout->data))
-        return false;
-    if (!is_folder && !checkout->matters(path))
-        return true;
-
-    g_autofree char *full = g_strconcat(checkout->prefix, path, is_folder ? "/" : "", NULL);
-    if (checkout->index) {
-        if (is_folder ? git_index_find_prefix(NULL, checkout->index, full) == 0
-                      : git_index_get_bypath(checkout->index, full, 0) != NULL)
-            return true;
-        g_autofree char *inner =
-            g_strconcat(git_repository_workdir(checkout->repository), full, ".git", NULL);
-        if (is_folder && g_file_test(inner, G_FILE_TEST_EXISTS))
-            return false;
-    }
-    git_ignore_path_is_ignored(&is_ignored, checkout->repository, full);
-    if (is_ignored && !is_folder)
-        g_ptr_array_add(checkout->ignored, g_strdup(path));
-    return !is_ignored;
-}
-
-FcTree *fc_tree_of_checkout(const char *folder, bool (*matters)(const char *path),
-                            FcTreeFilter filter, void *data, GError **error)
-{
-    g_autoptr(git_repository) repository = fc_repository_owning(folder);
-    g_autoptr(git_index) index = NULL;
-
-    if (repository && git_repository_is_bare(repository))
-        return fc_tree_of_folder(folder, filter, data, error);
-    if (repository) {
-        git_repository_index(&index, repository);
-    } else if (git_repository_new(&repository) != 0 ||
-               git_repository_set_workdir(repository, folder, false) != 0) {
-        return fc_tree_of_folder(folder, filter, data, error);
-    }
-    g_autofree char *prefix = fc_repository_prefix(repository, folder);
-    g_autoptr(GPtrArray) ignored = g_ptr_array_new_with_free_func(g_free);
-    Checkout checkout = {repository, index, prefix, matters, filter, data, ignored};
-    FcTree *tree = fc_tree_of_folder(folder, is_kept, &checkout, error);
-
-    if (tree)
-        tree->ignored = g_steal_pointer(&ignored);
-    return tree;
 }

@@ -1,5 +1,5 @@
-/* A commit, the index and the work tree as trees of files. None has hidden folders or submodules.
- * A `prefix` such as "src/" takes one folder as the top. The repository must outlive the tree. */
+/* A commit and the index as trees of files, without hidden folders and submodules. The repository
+ * must outlive the tree. */
 #pragma once
 
 #include "extract/git/repository.h"
@@ -8,15 +8,15 @@
 /* Trees can name each other so that a few bytes unfold without end. */
 enum { FC_MAX_GIT_PATHS = 2000000 };
 
+/* A `prefix` such as "src/" takes one folder as the top. */
 FcTree *fc_tree_of_commit(git_repository *repository, const git_commit *commit, const char *prefix,
                           GError **error);
-FcTree *fc_tree_of_index(git_repository *repository, const char *prefix, bool takes_conflicts,
-                         GError **error);
+
+/* What would be committed. */
+FcTree *fc_tree_of_index(git_repository *repository, GError **error);
+
+/* The files of fc_repository_tracked. */
+FcTree *fc_tree_of_tracked(git_repository *repository);
 
 /* Adds, from the index, the files that a sparse checkout leaves off the disk. */
 bool fc_tree_fill_sparse(FcTree *work_tree, git_repository *repository, GError **error);
-
-/* A folder, in a repository or not, without what .gitignore names. Asking is slow, so it is asked
- * only of folders and of the files that `matters`. `filter` may be NULL. */
-FcTree *fc_tree_of_checkout(const char *folder, bool (*matters)(const char *path),
-                            FcTreeFilter filter, void *data, GError **error);

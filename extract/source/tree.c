@@ -214,3 +214,11 @@ size_t fc_tree_first_past(const FcTree *tree, const char *prefix)
 {
     return first_of_order(tree, prefix, 1);
 }
+
+bool fc_tree_holds(const FcTree *tree, const char *path)
+{
+    g_autofree char *folder = g_strconcat(path, "/", NULL);
+
+    return !path[0] || g_hash_table_contains(tree->by_path, path) ||
+           fc_tree_first_from(tree, folder) < fc_tree_first_past(tree, folder);
+}

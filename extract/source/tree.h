@@ -45,6 +45,9 @@ char *fc_tree_resolve(const FcTree *tree, const char *path);
 /* The regular file that the path leads to, or NULL. */
 const FcEntry *fc_tree_find(const FcTree *tree, const char *path);
 
+/* Whether the path is that of an entry, or of a folder with one in it. "" is the top. */
+bool fc_tree_holds(const FcTree *tree, const char *path);
+
 /* `folder` and then the name that a record gives a file, with the bytes that fc_valid_text spelled
  * out put back. */
 char *fc_tree_path_of(const FcTree *tree, const char *folder, const char *name);
