@@ -11,7 +11,7 @@ typedef struct {
     int node, value;
 } Recipe;
 
-static FcResult evaluate(FcEvaluator *evaluator, FcSpot value, FcDefinition *reader);
+static FcResult evaluate(FcEvaluator *evaluator, FcSpot value, FcMemo *memo);
 
 static guint hash_recipe(const void *key)
 {
@@ -78,6 +78,8 @@ static void push_input(FcEvaluator *evaluator, FcResult input, FcResult *whole)
     g_array_append_val(evaluator->inputs, input.node);
     whole->is_impure |= input.is_impure;
     whole->is_volatile |= input.is_volatile;
+    whole->is_partial |= input.is_partial;
+    whole->work += input.work;
 }
 
 void fc_add_guards(FcGraph *graph, FcGuards guards, int node)
@@ -136,28 +138,31 @@ static FcResult read_definition(FcEvaluator *evaluator, FcDefinition *definition
 {
     if (!definition->is_lazy)
         return (FcResult){.node = definition->node};
-    if (!definition->is_current ||
-        (definition->is_impure && definition->evaluation != evaluator->evaluation)) {
+    FcMemo *memo = definition->memo;
+    if (!memo || !memo->is_current ||
+        (memo->result.is_impure && definition->evaluation != evaluator->evaluation)) {
         if (!can_expand(evaluator, definition))
-            return (FcResult){.node = definition->node};
+            return (FcResult){definition->node, .is_partial = true};
+        if (!memo)
+            definition->memo = memo = fc_arena_copy(
+                &evaluator->graph->arena, &(FcMemo){.symbol = definition->symbol}, sizeof *memo);
         definition->is_being_evaluated = true;
-        FcResult value = evaluate(evaluator, definition->value, definition);
+        int value = evaluate(evaluator, definition->value, memo).node;
         definition->is_being_evaluated = false;
-        definition->current = variable_with_value(evaluator, definition, value.node);
+        definition->current = variable_with_value(evaluator, definition, value);
         definition->evaluation = evaluator->evaluation;
-        definition->is_current = true;
-        definition->is_impure = value.is_impure;
-        definition->is_volatile = value.is_volatile;
     }
-    return (FcResult){definition->current, definition->is_impure, definition->is_volatile};
+    return (FcResult){definition->current, memo->result.is_impure,
+                      .is_volatile = memo->result.is_volatile};
 }
 
-static void read_name(FcEvaluator *evaluator, const char *name, FcDefinition *reader,
-                      FcResult *whole)
+static void read_name(FcEvaluator *evaluator, const char *name, FcMemo *memo, FcResult *whole)
 {
     unsigned base = evaluator->found->len;
+    size_t work = evaluator->graph->work;
 
-    fc_scope_find(evaluator->scope, name, reader, evaluator->found);
+    fc_scope_find(evaluator->scope, name, memo, evaluator->found);
+    whole->work += evaluator->graph->work - work;
     unsigned end = evaluator->found->len;
     if (end == base)
         push_input(evaluator, (FcResult){.node = fc_scope_outsider(evaluator->scope, name)}, whole);
@@ -166,21 +171,22 @@ static void read_name(FcEvaluator *evaluator, const char *name, FcDefinition *re
     g_ptr_array_set_size(evaluator->found, (int)base);
 }
 
-static FcResult evaluate_template(FcEvaluator *evaluator, FcSpot value, FcDefinition *reader)
+static FcResult evaluate_template(FcEvaluator *evaluator, FcSpot value, FcMemo *memo)
 {
     FcGraph *graph = evaluator->graph;
     const FcTemplate *template = value.at->template;
-    FcResult result = {FC_NIL, template->n_impurities > 0, template->volatility != NULL};
+    FcResult result = {FC_NIL, template->n_impurities > 0, template->volatility != NULL,
+                       .work = template->n_names + template->length / BYTES_FOR_A_STEP};
     unsigned base = evaluator->inputs->len;
 
-    graph->work += template->n_names + template->length / BYTES_FOR_A_STEP;
+    graph->work += result.work;
     if (template->error)
         fc_layout_diagnose(graph->layout, value.file, value.at->line, "this is not Jinja: %s\n%s",
                            template->error,
                            template->is_condition ? "Check the expression."
                                                   : "Mend it, or mark the text as !unsafe.");
     for (size_t i = 0; i < template->n_names; i++)
-        read_name(evaluator, template->names[i], reader, &result);
+        read_name(evaluator, template->names[i], memo, &result);
 
     Recipe *recipe = take_recipe(evaluator, template, NULL, base);
     if (recipe->node == FC_NIL) {
@@ -214,15 +220,32 @@ static int add_composite(FcEvaluator *evaluator, FcSpot value, const int *templa
     return node;
 }
 
-static FcResult evaluate_composite(FcEvaluator *evaluator, FcSpot value, FcDefinition *reader)
+static FcMemo *parts_of(FcArena *arena, FcMemo *whole, const FcYaml *value)
+{
+    size_t n = 0;
+
+    if (whole->parts)
+        return whole->parts;
+    for (size_t i = 0; i < value->n; i++)
+        n += fc_yaml_child(value, i)->has_template;
+    whole->parts = fc_arena_new(arena, FcMemo, n);
+    for (size_t i = 0; i < n; i++)
+        whole->parts[i].whole = whole;
+    return whole->parts;
+}
+
+static FcResult evaluate_composite(FcEvaluator *evaluator, FcSpot value, FcMemo *memo)
 {
     FcResult result = {.node = FC_NIL};
     unsigned base = evaluator->inputs->len;
+    FcMemo *part = memo ? parts_of(&evaluator->graph->arena, memo, value.at) : NULL;
 
     for (size_t i = 0; i < value.at->n; i++) {
         const FcYaml *child = fc_yaml_child(value.at, i);
         if (child->has_template)
-            push_input(evaluator, evaluate(evaluator, fc_spot_of(child, value), reader), &result);
+            push_input(evaluator,
+                       evaluate(evaluator, fc_spot_of(child, value), part ? part++ : NULL),
+                       &result);
     }
     /* Two files with the same content share their YAML, and must not share their nodes. */
     Recipe *recipe = take_recipe(evaluator, NULL, value.at, base);
@@ -233,8 +256,15 @@ static FcResult evaluate_composite(FcEvaluator *evaluator, FcSpot value, FcDefin
     return result;
 }
 
-static FcResult evaluate(FcEvaluator *evaluator, FcSpot value, FcDefinition *reader)
+/* A large mapping is often impure in one member, or reads `item` in one, and the rest need no
+ * second look. They are charged for all the same, so that the limits on a graph stand for its size.
+ */
+static FcResult evaluate(FcEvaluator *evaluator, FcSpot value, FcMemo *memo)
 {
+    if (memo && memo->is_current && !memo->result.is_impure && !memo->result.is_partial) {
+        evaluator->graph->work += memo->result.work;
+        return memo->result;
+    }
     bool is_scalar = fc_yaml_is_scalar(value.at);
     FcResult result = {0};
 
@@ -243,14 +273,19 @@ static FcResult evaluate(FcEvaluator *evaluator, FcSpot value, FcDefinition *rea
     if (!value.at->has_template && is_scalar)
         result.node = fc_graph_add_node(evaluator->graph, FC_NODE_SCALAR, value);
     else if (is_scalar)
-        result = evaluate_template(evaluator, value, reader);
+        result = evaluate_template(evaluator, value, memo);
     else if (fc_graph_is_spent(evaluator->graph))
         result.node = fc_graph_add_node(evaluator->graph, FC_NODE_COMPOSITE, value);
     else if (!value.at->has_template)
         result.node = add_composite(evaluator, value, NULL);
     else
-        result = evaluate_composite(evaluator, value, reader);
+        result = evaluate_composite(evaluator, value, memo);
     evaluator->depth--;
+    result.work++;
+    if (memo) {
+        memo->result = result;
+        memo->is_current = true;
+    }
     return result;
 }
 

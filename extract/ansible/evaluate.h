@@ -13,12 +13,6 @@ typedef struct {
     int evaluation, depth;
 } FcEvaluator;
 
-typedef struct {
-    int node;
-    bool is_impure;
-    bool is_volatile; /* something behind it differs from one moment to the next */
-} FcResult;
-
 FcEvaluator fc_evaluator_new(FcScope *scope);
 void fc_evaluator_clear(FcEvaluator *evaluator);
 

@@ -4,7 +4,7 @@
 
 typedef struct Reader Reader;
 struct Reader {
-    FcDefinition *definition;
+    FcMemo *memo;
     Reader *next;
 };
 
@@ -86,9 +86,11 @@ static void outdate_readers(FcScope *scope, FcSymbol *symbol)
 {
     while (symbol) {
         for (Reader *reader = g_steal_pointer(&symbol->readers); reader; reader = reader->next) {
-            if (reader->definition->is_current)
-                g_ptr_array_add(scope->pending, reader->definition->symbol);
-            reader->definition->is_current = false;
+            for (FcMemo *memo = reader->memo; memo && memo->is_current; memo = memo->whole) {
+                memo->is_current = false;
+                if (memo->symbol)
+                    g_ptr_array_add(scope->pending, memo->symbol);
+            }
         }
         size_t n = scope->pending->len;
         symbol = n > 0 ? g_ptr_array_remove_index_fast(scope->pending, (guint)n - 1) : NULL;
@@ -172,11 +174,11 @@ static bool find_at_level(FcScope *scope, const FcSymbol *symbol, int level, GPt
     return false;
 }
 
-void fc_scope_find(FcScope *scope, const char *name, FcDefinition *reader, GPtrArray *found)
+void fc_scope_find(FcScope *scope, const char *name, FcMemo *reader, GPtrArray *found)
 {
     FcSymbol *symbol = symbol_of(scope, name);
 
-    if (reader && !(symbol->readers && symbol->readers->definition == reader))
+    if (reader && !reader->is_current && !(symbol->readers && symbol->readers->memo == reader))
         symbol->readers =
             fc_arena_copy(&scope->graph->arena, &(Reader){reader, symbol->readers}, sizeof(Reader));
     for (int level = FC_N_LEVELS - 1; level > 0; level--)

@@ -13,6 +13,26 @@ typedef struct {
     size_t n;
 } FcGuards;
 
+/* What a value comes to. */
+typedef struct {
+    int node;
+    bool is_impure;
+    bool is_volatile; /* something behind it differs from one moment to the next */
+    bool is_partial;  /* a definition that it names could not be expanded */
+    size_t work;      /* of evaluating it again, once all that it reads is current */
+} FcResult;
+
+/* What a definition's value, or a part of it, came to last. That is current until one of the names
+ * that it read is bound anew. */
+typedef struct FcMemo FcMemo;
+struct FcMemo {
+    FcSymbol *symbol; /* that is defined; NULL in a part */
+    FcMemo *whole;    /* of a part */
+    FcMemo *parts;    /* one for each child that holds a template */
+    FcResult result;
+    bool is_current;
+};
+
 typedef struct {
     FcSymbol *symbol;
     FcSpot value; /* as it is written; for a loop variable, the whole loop. `at` may be NULL */
@@ -21,10 +41,10 @@ typedef struct {
     int n_values;     /* how many Variables have been given a value */
     bool is_lazy;     /* its value is worked out at each use */
     bool is_optional; /* set by a task that has a `when` of its own */
+    bool is_being_evaluated;
 
-    /* What it came to last. It holds until one of the names that it read is bound anew. */
-    int current, evaluation;
-    bool is_current, is_impure, is_volatile, is_being_evaluated;
+    FcMemo *memo;            /* NULL until it is first used */
+    int current, evaluation; /* its Variable with the memo's value, and the use that gave it */
 } FcDefinition;
 
 /* Files of which only one is included. */
@@ -63,7 +83,7 @@ void fc_scope_turn(FcScope *scope, FcChoice *choice, int branch, const FcScopeMa
 
 /* Appends the definitions that the name may have here: most often one, and none if it is unbound.
  * `reader`, if any, stops being current when they change. */
-void fc_scope_find(FcScope *scope, const char *name, FcDefinition *reader, GPtrArray *found);
+void fc_scope_find(FcScope *scope, const char *name, FcMemo *reader, GPtrArray *found);
 
 /* The Variable of a name that nothing binds: a magic one, a fact, or undefined. */
 int fc_scope_outsider(FcScope *scope, const char *name);

@@ -31,7 +31,7 @@ static void follow_mention(Follower *follower, const FcJinja *mention)
     for (size_t i = 0; i < found->len; i++) {
         const FcDefinition *definition = found->pdata[i];
         const FcYaml *value = definition->value.at;
-        if (!definition->is_lazy || !definition->is_volatile)
+        if (!definition->memo || !definition->memo->result.is_volatile)
             continue;
         if (mention->member && value->type == FC_YAML_MAP)
             value = fc_yaml_get(value, mention->member);
