@@ -262,7 +262,7 @@ GString *fc_draw_graph(const FcSubgraph *subgraph, FcDetail detail, size_t most_
                        GError **error)
 {
     const FcGraph *graph = subgraph->graph;
-    size_t n = graph->nodes->len + 1;
+    size_t n = graph->nodes.len + 1;
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     g_autoptr(GString) arrows = g_string_new(NULL);
     g_autofree bool *is_used = g_new0(bool, n);
@@ -271,7 +271,7 @@ GString *fc_draw_graph(const FcSubgraph *subgraph, FcDetail detail, size_t most_
     Picture picture = {subgraph, graph,   detail,   parts,   NULL,  arrows,
                        is_used,  seen_by, preceded, earlier, steps, .last_step = FC_NIL};
 
-    for (int i = 0; i < (int)graph->edges->len; i++)
+    for (int i = 0; i < (int)graph->edges.len; i++)
         is_used[fc_graph_edge(graph, i)->from] |=
             subgraph->ids[fc_graph_edge(graph, i)->to] != FC_NIL;
     if (detail == FC_DETAIL_USUAL) {

@@ -22,8 +22,7 @@ static FcScopeMark begin_entry(FcGraphBuilder *builder, FcEntryKind kind, const 
     builder->repeats_others = graph->work < SHARES_WITH_REPEATS * whole;
     builder->end_of_repeats = graph->work + share;
     graph->allowance = graph->work + 2 * share;
-    g_array_append_vals(graph->entry_points, &(FcEntryPoint){kind, path, (int)graph->nodes->len},
-                        1);
+    g_array_append_vals(graph->entry_points, &(FcEntryPoint){kind, path, (int)graph->nodes.len}, 1);
     builder->frontier = NULL;
     return fc_scope_mark(&builder->scope);
 }

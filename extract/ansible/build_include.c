@@ -193,7 +193,8 @@ static bool follow_each(FcGraphBuilder *builder, const FcFrame *frame, Targets t
         }
         if (!follow(builder, &branch, (const char *)targets.items + i * targets.item_size))
             continue;
-        ends = choice ? fc_ranges_unite(arena, builder->frontier, ends) : builder->frontier;
+        ends = choice ? fc_ranges_unite(&builder->graph->ranges, builder->frontier, ends)
+                      : builder->frontier;
         is_any_followed = true;
     }
     if (choice)

@@ -214,7 +214,7 @@ static void build_call(FcGraphBuilder *builder, FcFrame *frame, int loop)
     node->task = frame->task;
     node->owner = fc_frame_written(frame);
     node->predecessors = builder->frontier;
-    builder->frontier = fc_ranges_add(&graph->arena, NULL, node->rank, node->rank);
+    builder->frontier = fc_ranges_add(&graph->ranges, NULL, node->rank, node->rank);
 
     if (loop != FC_NIL)
         fc_graph_add_edge(graph, FC_EDGE_LOOP, loop, number, NULL);
@@ -271,9 +271,9 @@ static void build_block(FcGraphBuilder *builder, const FcFrame *frame)
         FcRanges *ends = builder->frontier;
         int last = (int)graph->task_nodes->len - 1;
         if (last >= first)
-            builder->frontier = fc_ranges_add(&graph->arena, NULL, first, last);
+            builder->frontier = fc_ranges_add(&graph->ranges, NULL, first, last);
         fc_build_tasks(builder, frame, sections[FC_RESCUE]);
-        builder->frontier = fc_ranges_unite(&graph->arena, builder->frontier, ends);
+        builder->frontier = fc_ranges_unite(&graph->ranges, builder->frontier, ends);
     }
     fc_build_tasks(builder, frame, sections[FC_ALWAYS]);
 }
@@ -313,7 +313,7 @@ static void build_task(FcGraphBuilder *builder, const FcFrame *outer, const FcTa
         build_call(builder, &frame, loop);
 
     if (fc_yaml_count(task->keywords.when) > 0 || frame.is_handler)
-        builder->frontier = fc_ranges_unite(&builder->graph->arena, builder->frontier, before);
+        builder->frontier = fc_ranges_unite(&builder->graph->ranges, builder->frontier, before);
     fc_scope_leave(&builder->scope, &mark, FC_LEVEL_BLOCK, FC_LEVEL_TASK);
     fc_scope_leave(&builder->scope, &mark, FC_LEVEL_ROLE_PARAMETER, FC_LEVEL_INCLUDE_PARAMETER);
 }

@@ -4,33 +4,42 @@ enum { SHARED = -2 };
 
 typedef struct {
     const FcSliceWalk *walk;
-    int *holders; /* by node: the one unmarked slice that has it, SHARED or FC_NIL */
+    int *holders; /* by bundle: the one unmarked slice that has it, SHARED or FC_NIL */
     GArray *held, *pending;
     unsigned n_shared; /* the start of the trail that is known to be shared */
 } Sharing;
 
-static bool is_in_shared_start(const Sharing *sharing, int node)
+static bool is_in_shared_start(const Sharing *sharing, int bundle)
 {
-    return sharing->walk->is_marked[node] && sharing->walk->places[node] < sharing->n_shared;
+    unsigned place = sharing->walk->places[bundle];
+    return place > 0 && place <= sharing->n_shared;
 }
 
-/* A node is walked at most twice, since all that a shared node depends on is shared already. */
+/* A bundle is walked at most twice, since all that a shared one depends on is shared already. */
+static void reach(Sharing *sharing, int task, int bundle)
+{
+    int *holder = &sharing->holders[bundle];
+
+    if (*holder == task || *holder == SHARED)
+        return;
+    sharing->n_shared = MAX(sharing->n_shared, sharing->walk->closures[bundle]);
+    if (is_in_shared_start(sharing, bundle))
+        return;
+    if (*holder == FC_NIL)
+        g_array_append_val(sharing->held, bundle);
+    *holder = *holder == FC_NIL && sharing->walk->places[bundle] == 0 ? task : SHARED;
+    g_array_append_val(sharing->pending, bundle);
+}
+
 static void add_slice(Sharing *sharing, int task)
 {
-    const FcSliceWalk *walk = sharing->walk;
+    const FcSlices *slices = sharing->walk->slices;
 
-    fc_walk_append_roots(walk, task, sharing->pending);
-    for (size_t i = 0; i < sharing->pending->len; i++) {
-        int node = g_array_index(sharing->pending, int, i), *holder = &sharing->holders[node];
-        sharing->n_shared = MAX(sharing->n_shared, walk->closures[node]);
-        if (*holder == task || *holder == SHARED || is_in_shared_start(sharing, node))
-            continue;
-        if (*holder == FC_NIL)
-            g_array_append_val(sharing->held, node);
-        *holder = *holder == FC_NIL && !walk->is_marked[node] ? task : SHARED;
-        fc_for_each_edge (edge, walk->graph, fc_graph_node(walk->graph, node)->last_input)
-            g_array_append_val(sharing->pending, edge->from);
-    }
+    for (size_t i = slices->starts[task]; i < slices->starts[task + 1]; i++)
+        reach(sharing, task, slices->roots[i]);
+    for (size_t i = 0; i < sharing->pending->len; i++)
+        fc_for_each_input (input, &slices->bundles, g_array_index(sharing->pending, int, i))
+            reach(sharing, task, *input);
     g_array_set_size(sharing->pending, 0);
 }
 
@@ -45,11 +54,12 @@ size_t fc_count_shared_nodes(const FcSliceWalk *walk, int marked_task, int first
         if (task != marked_task)
             add_slice(&sharing, task);
 
-    size_t n = sharing.n_shared;
+    size_t n = walk->trail[sharing.n_shared].n_nodes;
     for (size_t i = 0; i < held->len; i++) {
-        int node = g_array_index(held, int, i);
-        n += holders[node] == SHARED && !is_in_shared_start(&sharing, node);
-        holders[node] = FC_NIL;
+        int bundle = g_array_index(held, int, i);
+        if (holders[bundle] == SHARED && !is_in_shared_start(&sharing, bundle))
+            n += walk->slices->bundles.items[bundle].n_nodes;
+        holders[bundle] = FC_NIL;
     }
     return n;
 }

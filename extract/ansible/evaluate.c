@@ -102,6 +102,7 @@ static int variable_with_value(FcEvaluator *evaluator, FcDefinition *definition,
     if (definition->n_values > 0) {
         FcNode copy = *fc_graph_node(graph, definition->node);
         copy.last_input = FC_NIL;
+        copy.n_readers = 0;
         copy.value_version = definition->n_values;
         recipe->node = fc_graph_add_node(graph, FC_NODE_VARIABLE, copy.place);
         *fc_graph_node(graph, recipe->node) = copy;

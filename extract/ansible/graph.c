@@ -2,23 +2,24 @@
 
 FcGraph *fc_graph_new(FcLayout *layout)
 {
-    FcGraph graph = {
+    FcGraph *graph = g_new(FcGraph, 1);
+
+    *graph = (FcGraph){
         .layout = layout,
-        .nodes = g_array_new(false, false, sizeof(FcNode)),
-        .edges = g_array_new(false, false, sizeof(FcEdge)),
+        .nodes.arena = &graph->arena,
+        .edges.arena = &graph->arena,
+        .ranges.arena = &graph->arena,
         .written = g_array_new(false, false, sizeof(FcWritten)),
         .entry_points = g_array_new(false, false, sizeof(FcEntryPoint)),
         .task_nodes = g_array_new(false, false, sizeof(int)),
         .indexes = g_ptr_array_new(),
         .missing_roles = g_hash_table_new(g_str_hash, g_str_equal),
     };
-    return g_memdup2(&graph, sizeof graph);
+    return graph;
 }
 
 void fc_graph_free(FcGraph *graph)
 {
-    g_array_unref(graph->nodes);
-    g_array_unref(graph->edges);
     g_array_unref(graph->written);
     g_array_unref(graph->entry_points);
     g_array_unref(graph->task_nodes);
@@ -48,15 +49,15 @@ const char *fc_graph_index_text(FcGraph *graph, size_t index)
 
 int fc_graph_add_node(FcGraph *graph, FcNodeKind kind, FcSpot place)
 {
-    FcNode node = {kind, FC_NIL, FC_NIL, .place = place};
-    int number = (int)graph->nodes->len;
+    int number = (int)graph->nodes.len;
+    FcNode *node = fc_pool_new(&graph->nodes, FcNode);
 
+    *node = (FcNode){kind, FC_NIL, FC_NIL, .place = place};
     if (kind == FC_NODE_TASK) {
-        node.rank = (int)graph->task_nodes->len;
-        node.last_notified = FC_NIL;
+        node->rank = (int)graph->task_nodes->len;
+        node->last_notified = FC_NIL;
         g_array_append_val(graph->task_nodes, number);
     }
-    g_array_append_val(graph->nodes, node);
     graph->work += FC_WORK_TO_ADD;
     return number;
 }
@@ -65,9 +66,9 @@ void fc_graph_add_edge(FcGraph *graph, FcEdgeKind kind, int from, int to, const 
 {
     int *last = kind == FC_EDGE_NOTIFIES ? &fc_graph_node(graph, from)->last_notified
                                          : &fc_graph_node(graph, to)->last_input;
-    FcEdge edge = {kind, from, to, *last, label};
 
-    *last = (int)graph->edges->len;
-    g_array_append_val(graph->edges, edge);
+    *fc_pool_new(&graph->edges, FcEdge) = (FcEdge){kind, from, to, *last, label};
+    *last = (int)graph->edges.len - 1;
+    fc_graph_node(graph, from)->n_readers += kind != FC_EDGE_NOTIFIES;
     graph->work += FC_WORK_TO_ADD;
 }

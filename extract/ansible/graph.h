@@ -71,6 +71,7 @@ typedef struct {
     FcNodeKind kind;
     int last_input; /* the data edges into it are chained from here */
     int owner;      /* the written task whose slice starts from it, or FC_NIL */
+    int n_readers;  /* the data edges out of it */
     FcSpot place;   /* of an expression or a literal, `at` is the thing itself */
     union {
         struct {
@@ -111,7 +112,8 @@ typedef struct {
 typedef struct {
     FcLayout *layout;
     FcArena arena;
-    GArray *nodes, *edges, *written, *entry_points;
+    FcPool nodes, edges, ranges;
+    GArray *written, *entry_points;
     GArray *task_nodes;        /* of int, by rank */
     GHashTable *missing_roles; /* the names of those that are used, and not in the project */
     GPtrArray *indexes;        /* "0", "1" and so on */
@@ -123,10 +125,9 @@ FcGraph *fc_graph_new(FcLayout *layout);
 void fc_graph_free(FcGraph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcGraph, fc_graph_free)
 
-/* Lent until the next node is added. */
 static inline FcNode *fc_graph_node(const FcGraph *graph, int node)
 {
-    return &g_array_index(graph->nodes, FcNode, (size_t)node);
+    return fc_pool_at(&graph->nodes, FcNode, node);
 }
 
 static inline const FcNode *fc_graph_task(const FcGraph *graph, int rank)
@@ -141,7 +142,7 @@ static inline const FcWritten *fc_graph_written(const FcGraph *graph, int task)
 
 static inline const FcEdge *fc_graph_edge(const FcGraph *graph, int edge)
 {
-    return edge == FC_NIL ? NULL : &g_array_index(graph->edges, FcEdge, (size_t)edge);
+    return edge == FC_NIL ? NULL : fc_pool_at(&graph->edges, FcEdge, edge);
 }
 
 #define fc_for_each_edge(edge, graph, last)                                                        \

@@ -8,9 +8,15 @@ typedef struct {
     size_t n_edges;
 } Prefix;
 
+/* How many stacked tasks are in a run and those below it, and the prefix for which that holds. */
+typedef struct {
+    size_t serial, n;
+} Count;
+
 struct FcOrderCounter {
     const FcGraph *graph;
     bool *is_in, *is_stacked; /* by rank */
+    Count *counts;            /* by the number of a run */
     GArray *changed, *ranks, *prefixes;
     size_t n_serials;
 };
@@ -21,6 +27,7 @@ FcOrderCounter *fc_order_counter_new(const FcGraph *graph)
     FcOrderCounter counter = {graph,
                               g_new0(bool, n + 1),
                               g_new0(bool, n + 1),
+                              g_new0(Count, graph->ranges.len + 1),
                               g_array_new(false, false, sizeof(int)),
                               g_array_new(false, false, sizeof(int)),
                               g_array_new(false, false, sizeof(Prefix)),
@@ -31,6 +38,7 @@ FcOrderCounter *fc_order_counter_new(const FcGraph *graph)
 void fc_order_counter_free(FcOrderCounter *counter)
 {
     g_free(counter->is_in);
+    g_free(counter->counts);
     g_free(counter->is_stacked);
     g_array_unref(counter->changed);
     g_array_unref(counter->ranks);
@@ -50,27 +58,27 @@ static Prefix prefix_of(const FcOrderCounter *counter, size_t length)
     return length > 0 ? g_array_index(counter->prefixes, Prefix, length - 1) : (Prefix){0};
 }
 
-/* How many of the stacked tasks are in the set. Each run remembers the count from itself down, and
- * the prefix of the stack for which that holds. */
-static size_t count_in(const FcOrderCounter *counter, FcRanges *set)
+/* How many of the stacked tasks are in the set. */
+static size_t count_in(const FcOrderCounter *counter, const FcRanges *set)
 {
-    FcRanges *end = set;
+    const FcRanges *end = set;
     size_t total = 0;
 
     for (; end; end = end->lower) {
         size_t length = fc_ranks_below(counter->ranks, end->last + 1);
         size_t serial = prefix_of(counter, length).serial;
-        if (length == 0 || end->counted_for == serial) {
-            total += length > 0 ? end->count : 0;
+        Count *count = &counter->counts[end->number];
+        if (length == 0 || count->serial == serial) {
+            total += length > 0 ? count->n : 0;
             break;
         }
-        end->counted_for = serial;
-        end->count = length - fc_ranks_below(counter->ranks, end->first);
-        total += end->count;
+        count->serial = serial;
+        count->n = length - fc_ranks_below(counter->ranks, end->first);
+        total += count->n;
     }
     for (size_t rest = total; set != end; set = set->lower) {
-        size_t own = set->count;
-        set->count = rest;
+        size_t own = counter->counts[set->number].n;
+        counter->counts[set->number].n = rest;
         rest -= own;
     }
     return total;

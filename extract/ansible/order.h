@@ -3,7 +3,6 @@
 
 #include "extract/ansible/graph.h"
 
-/* A graph can have only one in its life, since its ranges keep this one's counts. */
 typedef struct FcOrderCounter FcOrderCounter;
 
 FcOrderCounter *fc_order_counter_new(const FcGraph *graph);

@@ -4,6 +4,10 @@
 #include "extract/ansible/order.h"
 
 #include <math.h>
+#include <omp.h>
+
+/* Each thread keeps its own marks for the whole graph, so a few are enough. */
+enum { BUNDLES_FOR_A_THREAD = 4096, MAX_THREADS = 8, STOPS_AT_ONCE = 16 };
 
 typedef struct {
     int first, last;
@@ -15,13 +19,14 @@ typedef struct {
     int n_slices;  /* visited so far */
 } FileCounts;
 
-/* Running counts of the marked nodes, and the metrics so far. */
+/* One thread's running counts of the marked nodes, and its part of the metrics. */
 typedef struct {
     const FcGraph *graph;
+    FcSliceWalk walk;
     FcGraphMetrics *metrics;
     FileCounts *files;
     int n_names, n_globals, n_sources, n_slices;
-    gint64 n_edges; /* all but Order edges */
+    gint64 n_notifications;
     FcOrderCounter *order;
     int *n_named, *n_outputs; /* by name, and by written task */
     int *n_notifiers;         /* by rank */
@@ -29,7 +34,7 @@ typedef struct {
     GArray *old_lines;
 
     int *holders;
-    int *read_by;   /* by node: the last task that reached it directly */
+    int *read_by;   /* by bundle: the last task that reached it directly */
     int *paired_by; /* by written task: the last that read its output directly */
     GArray *pending;
 } Meter;
@@ -68,11 +73,11 @@ static void count_task(Meter *meter, const FcNode *task, int step)
 {
     fc_order_counter_set(meter->order, task->rank, step > 0);
     meter->is_counted[task->rank] = step > 0;
-    meter->n_edges += (gint64)step * meter->n_notifiers[task->rank];
+    meter->n_notifications += (gint64)step * meter->n_notifiers[task->rank];
     fc_for_each_edge (edge, meter->graph, task->last_notified) {
         int handler = fc_graph_node(meter->graph, edge->to)->rank;
         meter->n_notifiers[handler] += step;
-        meter->n_edges += meter->is_counted[handler] ? step : 0;
+        meter->n_notifications += meter->is_counted[handler] ? step : 0;
     }
 }
 
@@ -91,19 +96,11 @@ static void count_line(Meter *meter, FcSpot place, int step)
     }
 }
 
-static void count_node(void *data, int number, int step)
+static void count_node(void *data, const FcNode *node, int step)
 {
     Meter *meter = data;
-    const FcNode *node = fc_graph_node(meter->graph, number);
 
-    fc_for_each_edge (edge, meter->graph, node->last_input)
-        meter->n_edges += step;
-    if (node->kind == FC_NODE_VARIABLE)
-        count_variable(meter, node, step);
-    else if (node->kind == FC_NODE_TASK)
-        count_task(meter, node, step);
-    else
-        return;
+    (node->kind == FC_NODE_TASK ? count_task : count_variable)(meter, node, step);
     if (node->place.at)
         count_line(meter, node->place, step);
 }
@@ -114,7 +111,8 @@ static void count_inputs_and_outputs(const Meter *meter, const FcWritten *writte
     double *values = values_of(meter, written->file);
 
     for (size_t i = 0; i < meter->pending->len; i++) {
-        const FcNode *root = fc_graph_node(meter->graph, g_array_index(meter->pending, int, i));
+        const FcNode *root =
+            meter->walk.slices->bundles.items[g_array_index(meter->pending, int, i)].head;
         bool is_set = written->task->kind == FC_TASK_SET_FACT && root->last_input != FC_NIL;
         values[FC_GLOBAL_OUTPUT] += root->kind == FC_NODE_VARIABLE;
         /* An output is among the slice's globals, but only a name of set_fact is an input too. */
@@ -128,15 +126,17 @@ static void count_inputs_and_outputs(const Meter *meter, const FcWritten *writte
 /* Goes back from the roots in `pending` as far as the first variables. */
 static void count_direct_reads(Meter *meter, int task, const FcFile *file)
 {
+    const FcBundles *bundles = &meter->walk.slices->bundles;
+
     for (size_t i = 0; i < meter->pending->len; i++) {
-        int number = g_array_index(meter->pending, int, i);
-        const FcNode *node = fc_graph_node(meter->graph, number);
-        if (meter->read_by[number] == task)
-            continue;
-        meter->read_by[number] = task;
-        if (node->kind != FC_NODE_VARIABLE || node->owner == task) {
-            fc_for_each_edge (edge, meter->graph, node->last_input)
-                g_array_append_val(meter->pending, edge->from);
+        int bundle = g_array_index(meter->pending, int, i);
+        const FcNode *node = bundles->items[bundle].head;
+        if (bundles->items[bundle].is_value || node->owner == task) {
+            fc_for_each_input (input, bundles, bundle) {
+                if (meter->read_by[*input] != task)
+                    g_array_append_val(meter->pending, *input);
+                meter->read_by[*input] = task;
+            }
         } else if (node->owner != FC_NIL && node->place.file != file &&
                    meter->paired_by[node->owner] != task) {
             meter->paired_by[node->owner] = task;
@@ -147,8 +147,9 @@ static void count_direct_reads(Meter *meter, int task, const FcFile *file)
 }
 
 /* The union is reached from the deepest slice, to which the others add least. */
-static void measure_union(Meter *meter, FcSliceWalk *walk, int deepest, const FcFile *file)
+static void measure_union(Meter *meter, int deepest, const FcFile *file)
 {
+    FcSliceWalk *walk = &meter->walk;
     double *values = values_of(meter, file);
     int n_tasks = (int)file->document->script.written->len;
 
@@ -156,32 +157,80 @@ static void measure_union(Meter *meter, FcSliceWalk *walk, int deepest, const Fc
         (double)fc_count_shared_nodes(walk, deepest, file->first_written, n_tasks, meter->holders);
     for (int task = file->first_written; task < file->first_written + n_tasks; task++)
         fc_walk_mark_slice(walk, task);
-    values[FC_VERTICES_COUNT] = walk->trail->len;
-    values[FC_EDGES_COUNT] = (double)meter->n_edges + (double)fc_order_counter_total(meter->order);
+    values[FC_VERTICES_COUNT] = walk->trail[walk->length].n_nodes;
+    values[FC_EDGES_COUNT] = walk->trail[walk->length].n_edges + (double)meter->n_notifications +
+                             (double)fc_order_counter_total(meter->order);
 }
 
-/* The means are sums for now, and the indirect fans count the direct pairs too. */
-static void measure_slice(void *data, FcSliceWalk *walk, int task, bool is_deepest)
+/* The means are sums for now, the tasks are just those with a slice, and the indirect fans count
+ * the direct pairs too. */
+static void measure_slice(Meter *meter, FcStop stop)
 {
-    Meter *meter = data;
-    const FcWritten *written = fc_graph_written(meter->graph, task);
+    const FcWritten *written = fc_graph_written(meter->graph, stop.task);
     FileCounts *file = &meter->files[written->file->index];
     double *values = values_of(meter, written->file);
 
+    fc_walk_to(&meter->walk, stop.bundle);
+    fc_walk_mark_slice(&meter->walk, stop.task);
+    unsigned n_nodes = meter->walk.trail[meter->walk.length].n_nodes;
+
+    values[FC_TASK_COUNT]++;
     values[FC_TASK_IDENTIFIER] += meter->n_names;
     values[FC_TASK_SPATIAL] += file->lines.last - file->lines.first;
-    values[FC_PDG_VERTICES_SUM] += walk->trail->len;
-    values[FC_MAX_PDG_VERTICES] = MAX(values[FC_MAX_PDG_VERTICES], walk->trail->len);
+    values[FC_PDG_VERTICES_SUM] += n_nodes;
+    values[FC_MAX_PDG_VERTICES] = MAX(values[FC_MAX_PDG_VERTICES], n_nodes);
     values[FC_GLOBAL_INPUT] += meter->n_globals;
     values[FC_INDIRECT_FAN_OUT] += meter->n_sources - file->n_sources;
     meter->n_slices++;
     file->n_slices++;
 
-    fc_walk_append_roots(walk, task, g_array_set_size(meter->pending, 0));
+    fc_slices_append_roots(meter->walk.slices, stop.task, g_array_set_size(meter->pending, 0));
     count_inputs_and_outputs(meter, written);
-    count_direct_reads(meter, task, written->file);
-    if (is_deepest)
-        measure_union(meter, walk, task, written->file);
+    count_direct_reads(meter, stop.task, written->file);
+    if (stop.is_deepest)
+        measure_union(meter, stop.task, written->file);
+}
+
+/* They are whole numbers, so the order of the parts does not matter. */
+static void add_part(double *totals, const double *part)
+{
+    for (size_t i = 0; i < FC_N_GRAPH_METRICS; i++)
+        totals[i] = i == FC_MAX_PDG_VERTICES ? MAX(totals[i], part[i]) : totals[i] + part[i];
+}
+
+/* Each thread of a team calls this. */
+static void measure_share(const FcSlices *slices, FcGraphMetrics *totals)
+{
+    const FcGraph *graph = slices->graph;
+    size_t n_files = graph->layout->files->len;
+    g_auto(FcArena) arena = {0};
+    g_autoptr(FcOrderCounter) order = fc_order_counter_new(graph);
+    g_autoptr(GArray) old_lines = g_array_new(false, false, sizeof(Lines));
+    g_autoptr(GArray) pending = g_array_new(false, false, sizeof(int));
+    Meter meter = {
+        .graph = graph,
+        .walk = fc_walk_new(&arena, slices, (FcSliceVisitor){count_node, &meter}),
+        .metrics = fc_arena_new(&arena, FcGraphMetrics, n_files),
+        .files = fc_arena_new(&arena, FileCounts, n_files),
+        .order = order,
+        .n_named = fc_arena_new(&arena, int, (size_t)graph->n_names),
+        .n_outputs = fc_arena_new(&arena, int, graph->written->len),
+        .n_notifiers = fc_arena_new(&arena, int, graph->task_nodes->len),
+        .is_counted = fc_arena_new(&arena, bool, graph->task_nodes->len),
+        .old_lines = old_lines,
+        .holders = fc_new_links(&arena, (size_t)slices->bundles.n),
+        .read_by = fc_new_links(&arena, (size_t)slices->bundles.n),
+        .paired_by = fc_new_links(&arena, graph->written->len),
+        .pending = pending,
+    };
+
+#pragma omp for schedule(monotonic : dynamic, STOPS_AT_ONCE) nowait
+    for (size_t i = 0; i < slices->n_stops; i++)
+        measure_slice(&meter, slices->stops[i]);
+    fc_walk_to(&meter.walk, FC_NIL);
+#pragma omp critical(fc_graph_metrics)
+    for (size_t i = 0; i < n_files; i++)
+        add_part(totals[i].values, meter.metrics[i].values);
 }
 
 static double ratio(double part, double whole)
@@ -189,11 +238,11 @@ static double ratio(double part, double whole)
     return whole > 0 ? part / whole : 0;
 }
 
-static void finish_file(const Meter *meter, const FcFile *file)
+static void finish_file(const FcFile *file, double *values)
 {
     const FcDocument *document =
         file->document && file->document->yaml.root ? file->document : NULL;
-    double *values = values_of(meter, file), n_slices = meter->files[file->index].n_slices;
+    double n_slices = values[FC_TASK_COUNT];
 
     values[FC_TASK_COVERAGE] =
         ratio(values[FC_PDG_VERTICES_SUM], n_slices * values[FC_VERTICES_COUNT]);
@@ -214,28 +263,14 @@ static void finish_file(const Meter *meter, const FcFile *file)
 FcGraphMetrics *fc_measure_graph(const FcGraph *graph)
 {
     const GPtrArray *files = graph->layout->files;
+    FcGraphMetrics *metrics = g_new0(FcGraphMetrics, files->len + 1);
     g_auto(FcArena) arena = {0};
-    g_autoptr(FcOrderCounter) order = fc_order_counter_new(graph);
-    g_autoptr(GArray) old_lines = g_array_new(false, false, sizeof(Lines));
-    g_autoptr(GArray) pending = g_array_new(false, false, sizeof(int));
-    Meter meter = {
-        .graph = graph,
-        .metrics = g_new0(FcGraphMetrics, files->len + 1),
-        .files = fc_arena_new(&arena, FileCounts, files->len),
-        .order = order,
-        .n_named = fc_arena_new(&arena, int, (size_t)graph->n_names),
-        .n_outputs = fc_arena_new(&arena, int, graph->written->len),
-        .n_notifiers = fc_arena_new(&arena, int, graph->task_nodes->len),
-        .is_counted = fc_arena_new(&arena, bool, graph->task_nodes->len),
-        .old_lines = old_lines,
-        .holders = fc_new_links(&arena, graph->nodes->len),
-        .read_by = fc_new_links(&arena, graph->nodes->len),
-        .paired_by = fc_new_links(&arena, graph->written->len),
-        .pending = pending,
-    };
+    FcSlices slices = fc_find_slices(&arena, graph);
+    int n_threads = MIN(1 + slices.bundles.n / BUNDLES_FOR_A_THREAD, MAX_THREADS);
 
-    fc_walk_slices(graph, (FcSliceVisitor){count_node, measure_slice, &meter});
+#pragma omp parallel num_threads(MIN(n_threads, omp_get_max_threads()))
+    measure_share(&slices, metrics);
     for (size_t i = 0; i < files->len; i++)
-        finish_file(&meter, files->pdata[i]);
-    return meter.metrics;
+        finish_file(files->pdata[i], metrics[i].values);
+    return metrics;
 }

@@ -1,13 +1,15 @@
 #include "extract/ansible/ranges.h"
 
-FcRanges *fc_ranges_add(FcArena *arena, FcRanges *lower, int first, int last)
+FcRanges *fc_ranges_add(FcPool *pool, FcRanges *lower, int first, int last)
 {
     for (; lower && lower->last + 1 >= first; lower = lower->lower)
         first = MIN(first, lower->first);
-    return fc_arena_copy(arena, &(FcRanges){first, last, .lower = lower}, sizeof(FcRanges));
+    FcRanges *set = fc_pool_new(pool, FcRanges);
+    *set = (FcRanges){first, last, lower, pool->len - 1};
+    return set;
 }
 
-FcRanges *fc_ranges_unite(FcArena *arena, FcRanges *one, FcRanges *other)
+FcRanges *fc_ranges_unite(FcPool *pool, FcRanges *one, FcRanges *other)
 {
     g_autoptr(GPtrArray) above = g_ptr_array_new();
 
@@ -19,7 +21,7 @@ FcRanges *fc_ranges_unite(FcArena *arena, FcRanges *one, FcRanges *other)
     FcRanges *set = one ? one : other;
     for (size_t i = above->len; i-- > 0;) {
         const FcRanges *run = above->pdata[i];
-        set = fc_ranges_add(arena, set, run->first, run->last);
+        set = fc_ranges_add(pool, set, run->first, run->last);
     }
     return set;
 }

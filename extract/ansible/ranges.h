@@ -5,19 +5,19 @@
  * room, and edges are counted without being made. */
 #pragma once
 
-#include "extract/ansible/arena.h"
+#include "extract/ansible/pool.h"
 
 /* From the highest ranks down. NULL is the empty set. */
 typedef struct FcRanges FcRanges;
 struct FcRanges {
     int first, last;
     FcRanges *lower;
-    size_t counted_for, count; /* what order.c remembers */
+    unsigned number; /* in its pool */
 };
 
 /* `lower` and the ranks from `first` to `last`, of which `last` is not below any in `lower`. */
-FcRanges *fc_ranges_add(FcArena *arena, FcRanges *lower, int first, int last);
-FcRanges *fc_ranges_unite(FcArena *arena, FcRanges *one, FcRanges *other);
+FcRanges *fc_ranges_add(FcPool *pool, FcRanges *lower, int first, int last);
+FcRanges *fc_ranges_unite(FcPool *pool, FcRanges *one, FcRanges *other);
 
 /* How many of the sorted `ranks` are below `rank`. */
 size_t fc_ranks_below(const GArray *ranks, int rank);

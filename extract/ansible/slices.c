@@ -1,194 +1,195 @@
 #include "extract/ansible/slices.h"
 
+/* Only the bundles above a task are linked. */
 typedef struct {
-    int *parent, *depth, *first_child, *next_sibling; /* by node; one more node is the top */
-    int *first_task, *next_task;                      /* the written tasks that hang at a node */
-    int *deepest_task, *greatest_depth;               /* by file */
+    int *first_child, *next_sibling; /* by bundle; one more is the top */
+    int *first_task, *next_task;     /* the written tasks that hang at a bundle */
+    int *deepest_task;               /* by file */
 } Forest;
 
-void fc_slice_from(const FcGraph *graph, int node, bool *is_marked, GArray *trail)
+/* A counting sort of the bundles by their owners. */
+static void gather_roots(FcSlices *slices)
 {
-    size_t next = trail->len;
+    const FcBundle *items = slices->bundles.items;
 
-    if (is_marked[node])
-        return;
-    is_marked[node] = true;
-    g_array_append_val(trail, node);
-    for (; next < trail->len; next++) {
-        const FcNode *reader = fc_graph_node(graph, g_array_index(trail, int, next));
-        fc_for_each_edge (edge, graph, reader->last_input) {
-            if (!is_marked[edge->from])
-                g_array_append_val(trail, edge->from);
-            is_marked[edge->from] = true;
-        }
-    }
+    for (int i = 0; i < slices->bundles.n; i++)
+        if (!items[i].is_value && items[i].head->owner != FC_NIL)
+            slices->starts[items[i].head->owner + 2]++;
+    for (size_t i = 0; i < slices->graph->written->len; i++)
+        slices->starts[i + 2] += slices->starts[i + 1];
+    for (int i = 0; i < slices->bundles.n; i++)
+        if (!items[i].is_value && items[i].head->owner != FC_NIL)
+            slices->roots[slices->starts[items[i].head->owner + 1]++] = i;
 }
 
-/* A counting sort of the nodes by their owners. */
-static void gather_roots(FcSliceWalk *walk)
+static int deepest_root(const FcSlices *slices, int task)
 {
-    const FcGraph *graph = walk->graph;
+    const FcBundle *items = slices->bundles.items;
+    int deepest = FC_NIL;
 
-    for (int node = 0; node < (int)graph->nodes->len; node++)
-        if (fc_graph_node(graph, node)->owner != FC_NIL)
-            walk->starts[fc_graph_node(graph, node)->owner + 2]++;
-    for (size_t i = 0; i < graph->written->len; i++)
-        walk->starts[i + 2] += walk->starts[i + 1];
-    for (int node = 0; node < (int)graph->nodes->len; node++)
-        if (fc_graph_node(graph, node)->owner != FC_NIL)
-            walk->roots[walk->starts[fc_graph_node(graph, node)->owner + 1]++] = node;
+    for (size_t i = slices->starts[task]; i < slices->starts[task + 1]; i++)
+        if (deepest == FC_NIL || items[slices->roots[i]].depth > items[deepest].depth)
+            deepest = slices->roots[i];
+    return deepest;
 }
 
-/* Edges are in the order in which they were made. A node keeps its parent once it has been read,
- * so that `until`, which reads its own task's result, makes no cycle. */
-static void choose_parents(Forest *forest, const FcGraph *graph)
+static int above(const FcBundles *bundles, int bundle)
 {
-    g_autofree bool *is_read = g_new0(bool, graph->nodes->len + 1);
+    return bundles->items[bundle].parent == FC_NIL ? bundles->n : bundles->items[bundle].parent;
+}
 
-    for (int i = 0; i < (int)graph->edges->len; i++) {
-        const FcEdge *edge = fc_graph_edge(graph, i);
-        if (edge->kind == FC_EDGE_NOTIFIES)
+/* Hangs each task at its deepest root, and links the bundles above it. */
+static void plant(Forest *forest, const FcSlices *slices, FcArena *arena)
+{
+    const FcBundles *bundles = &slices->bundles;
+    bool *is_linked = fc_arena_new(arena, bool, (size_t)bundles->n + 1);
+    int *greatest_depth = fc_new_links(arena, slices->graph->layout->files->len);
+
+    is_linked[bundles->n] = true;
+    for (int task = 0; task < (int)slices->graph->written->len; task++) {
+        const FcFile *file = fc_graph_written(slices->graph, task)->file;
+        int bundle = deepest_root(slices, task);
+        if (bundle == FC_NIL || file->is_cut)
             continue;
-        is_read[edge->from] = true;
-        if (!is_read[edge->to] && forest->depth[edge->from] >= forest->depth[edge->to]) {
-            forest->depth[edge->to] = forest->depth[edge->from] + 1;
-            forest->parent[edge->to] = edge->from;
-        }
-    }
-}
-
-static int deepest_root(const Forest *forest, const FcSliceWalk *walk, int task)
-{
-    int node = FC_NIL;
-
-    for (size_t i = walk->starts[task]; i < walk->starts[task + 1]; i++)
-        if (node == FC_NIL || forest->depth[walk->roots[i]] > forest->depth[node])
-            node = walk->roots[i];
-    return node;
-}
-
-/* Hangs each task at its deepest root, and links the nodes above it. */
-static void plant(Forest *forest, const FcSliceWalk *walk)
-{
-    int top = (int)walk->graph->nodes->len;
-    g_autofree bool *is_linked = g_new0(bool, (size_t)top + 1);
-
-    is_linked[top] = true;
-    for (int task = 0; task < (int)walk->graph->written->len; task++) {
-        const FcFile *file = fc_graph_written(walk->graph, task)->file;
-        int node = deepest_root(forest, walk, task);
-        if (node == FC_NIL || file->is_cut)
-            continue;
-        if (forest->depth[node] > forest->greatest_depth[file->index]) {
-            forest->greatest_depth[file->index] = forest->depth[node];
+        if (bundles->items[bundle].depth > greatest_depth[file->index]) {
+            greatest_depth[file->index] = bundles->items[bundle].depth;
             forest->deepest_task[file->index] = task;
         }
-        forest->next_task[task] = forest->first_task[node];
-        forest->first_task[node] = task;
-        for (; !is_linked[node]; node = forest->parent[node]) {
-            forest->parent[node] = forest->parent[node] == FC_NIL ? top : forest->parent[node];
-            forest->next_sibling[node] = forest->first_child[forest->parent[node]];
-            forest->first_child[forest->parent[node]] = node;
-            is_linked[node] = true;
+        forest->next_task[task] = forest->first_task[bundle];
+        forest->first_task[bundle] = task;
+        for (; !is_linked[bundle]; bundle = above(bundles, bundle)) {
+            forest->next_sibling[bundle] = forest->first_child[above(bundles, bundle)];
+            forest->first_child[above(bundles, bundle)] = bundle;
+            is_linked[bundle] = true;
         }
     }
 }
 
+/* Without recursion, since a chain may be as long as the project. */
+static void list_stops(Forest *forest, FcSlices *slices)
+{
+    int top = slices->bundles.n, bundle = top;
+
+    while (bundle != top || forest->first_child[top] != FC_NIL) {
+        int child = forest->first_child[bundle];
+        if (child == FC_NIL) {
+            bundle = above(&slices->bundles, bundle);
+            continue;
+        }
+        forest->first_child[bundle] = forest->next_sibling[child];
+        bundle = child;
+        for (int task = forest->first_task[bundle]; task != FC_NIL;
+             task = forest->next_task[task]) {
+            const FcFile *file = fc_graph_written(slices->graph, task)->file;
+            slices->stops[slices->n_stops++] =
+                (FcStop){task, bundle, forest->deepest_task[file->index] == task};
+        }
+    }
+}
+
+FcSlices fc_find_slices(FcArena *arena, const FcGraph *graph)
+{
+    FcBundles bundles = fc_bundle_nodes(arena, graph);
+    size_t n_bundles = (size_t)bundles.n + 1, n_tasks = graph->written->len;
+    Forest forest = {
+        .first_child = fc_new_links(arena, n_bundles),
+        .next_sibling = fc_new_links(arena, n_bundles),
+        .first_task = fc_new_links(arena, n_bundles),
+        .next_task = fc_new_links(arena, n_tasks),
+        .deepest_task = fc_new_links(arena, graph->layout->files->len),
+    };
+    FcSlices slices = {
+        .graph = graph,
+        .bundles = bundles,
+        .roots = fc_arena_new(arena, int, n_bundles),
+        .starts = fc_arena_new(arena, size_t, n_tasks + 2),
+        .stops = fc_arena_new(arena, FcStop, n_tasks),
+    };
+
+    gather_roots(&slices);
+    plant(&forest, &slices, arena);
+    list_stops(&forest, &slices);
+    return slices;
+}
+
+void fc_slices_append_roots(const FcSlices *slices, int task, GArray *bundles)
+{
+    g_array_append_vals(bundles, slices->roots + slices->starts[task],
+                        (guint)(slices->starts[task + 1] - slices->starts[task]));
+}
+
+FcSliceWalk fc_walk_new(FcArena *arena, const FcSlices *slices, FcSliceVisitor visitor)
+{
+    size_t n = (size_t)slices->bundles.n;
+
+    return (FcSliceWalk){
+        .slices = slices,
+        .visitor = visitor,
+        .bundle = FC_NIL,
+        .trail = fc_arena_new(arena, FcMark, n + 1),
+        .places = fc_arena_new(arena, unsigned, n),
+        .closures = fc_arena_new(arena, unsigned, n),
+        .way = fc_arena_new(arena, int, n),
+    };
+}
+
+static void add_to_trail(FcSliceWalk *walk, int bundle)
+{
+    if (walk->places[bundle] > 0)
+        return;
+    walk->places[bundle] = ++walk->length;
+    walk->trail[walk->length].bundle = bundle;
+}
+
+/* The bundle, and all that it depends on. */
 static void mark(FcSliceWalk *walk, int root)
 {
-    unsigned place = walk->trail->len;
+    const FcBundles *bundles = &walk->slices->bundles;
+    unsigned place = walk->length + 1;
 
-    fc_slice_from(walk->graph, root, walk->is_marked, walk->trail);
-    for (; place < walk->trail->len; place++) {
-        int node = g_array_index(walk->trail, int, place);
-        walk->places[node] = place;
-        walk->visitor.count(walk->visitor.data, node, 1);
+    for (add_to_trail(walk, root); place <= walk->length; place++) {
+        FcMark *next = &walk->trail[place];
+        const FcBundle *bundle = &bundles->items[next->bundle];
+        next->n_nodes = next[-1].n_nodes + bundle->n_nodes;
+        next->n_edges = next[-1].n_edges + bundle->n_edges;
+        fc_for_each_input (input, bundles, next->bundle)
+            add_to_trail(walk, *input);
+        if (!bundle->is_value)
+            walk->visitor.count(walk->visitor.data, bundle->head, 1);
     }
 }
 
 static void unmark_to(FcSliceWalk *walk, unsigned length)
 {
-    for (size_t place = walk->trail->len; place-- > length;) {
-        int node = g_array_index(walk->trail, int, place);
-        walk->is_marked[node] = false;
-        walk->visitor.count(walk->visitor.data, node, -1);
+    for (; walk->length > length; walk->length--) {
+        int number = walk->trail[walk->length].bundle;
+        const FcBundle *bundle = &walk->slices->bundles.items[number];
+        walk->places[number] = 0;
+        if (!bundle->is_value)
+            walk->visitor.count(walk->visitor.data, bundle->head, -1);
     }
-    g_array_set_size(walk->trail, length);
+}
+
+void fc_walk_to(FcSliceWalk *walk, int bundle)
+{
+    const FcBundle *items = walk->slices->bundles.items;
+    int fork = bundle;
+    size_t n_steps = 0;
+
+    for (; fork != FC_NIL && walk->closures[fork] == 0; fork = items[fork].parent)
+        walk->way[n_steps++] = fork;
+    for (; walk->bundle != fork; walk->bundle = items[walk->bundle].parent)
+        walk->closures[walk->bundle] = 0;
+    unmark_to(walk, fork == FC_NIL ? 0 : walk->closures[fork]);
+    while (n_steps > 0) {
+        walk->bundle = walk->way[--n_steps];
+        mark(walk, walk->bundle);
+        walk->closures[walk->bundle] = walk->length;
+    }
 }
 
 void fc_walk_mark_slice(FcSliceWalk *walk, int task)
 {
-    for (size_t i = walk->starts[task]; i < walk->starts[task + 1]; i++)
-        mark(walk, walk->roots[i]);
-}
-
-void fc_walk_append_roots(const FcSliceWalk *walk, int task, GArray *nodes)
-{
-    g_array_append_vals(nodes, walk->roots + walk->starts[task],
-                        (guint)(walk->starts[task + 1] - walk->starts[task]));
-}
-
-static void enter(const Forest *forest, FcSliceWalk *walk, int node)
-{
-    mark(walk, node);
-    walk->closures[node] = walk->trail->len;
-    for (int task = forest->first_task[node]; task != FC_NIL; task = forest->next_task[task]) {
-        const FcFile *file = fc_graph_written(walk->graph, task)->file;
-        fc_walk_mark_slice(walk, task);
-        walk->visitor.visit(walk->visitor.data, walk, task,
-                            forest->deepest_task[file->index] == task);
-        unmark_to(walk, walk->closures[node]);
-    }
-}
-
-/* Without recursion, since a chain may be as long as the project. */
-static void walk_forest(Forest *forest, FcSliceWalk *walk)
-{
-    int top = (int)walk->graph->nodes->len, node = top;
-
-    while (node != top || forest->first_child[top] != FC_NIL) {
-        int child = forest->first_child[node];
-        if (child == FC_NIL) {
-            walk->closures[node] = 0;
-            node = forest->parent[node];
-            unmark_to(walk, walk->closures[node]);
-        } else {
-            forest->first_child[node] = forest->next_sibling[child];
-            node = child;
-            enter(forest, walk, node);
-        }
-    }
-}
-
-void fc_walk_slices(const FcGraph *graph, FcSliceVisitor visitor)
-{
-    size_t n_nodes = graph->nodes->len + 1, n_tasks = graph->written->len,
-           n_files = graph->layout->files->len;
-    g_auto(FcArena) arena = {0};
-    g_autoptr(GArray) trail = g_array_new(false, false, sizeof(int));
-    Forest forest = {
-        .parent = fc_new_links(&arena, n_nodes),
-        .depth = fc_arena_new(&arena, int, n_nodes),
-        .first_child = fc_new_links(&arena, n_nodes),
-        .next_sibling = fc_new_links(&arena, n_nodes),
-        .first_task = fc_new_links(&arena, n_nodes),
-        .next_task = fc_new_links(&arena, n_tasks),
-        .deepest_task = fc_new_links(&arena, n_files),
-        .greatest_depth = fc_new_links(&arena, n_files),
-    };
-    FcSliceWalk walk = {
-        .graph = graph,
-        .visitor = visitor,
-        .roots = fc_arena_new(&arena, int, n_nodes),
-        .starts = fc_arena_new(&arena, size_t, n_tasks + 2),
-        .is_marked = fc_arena_new(&arena, bool, n_nodes),
-        .trail = trail,
-        .places = fc_arena_new(&arena, unsigned, n_nodes),
-        .closures = fc_arena_new(&arena, unsigned, n_nodes),
-    };
-
-    gather_roots(&walk);
-    choose_parents(&forest, graph);
-    plant(&forest, &walk);
-    walk_forest(&forest, &walk);
+    for (size_t i = walk->slices->starts[task]; i < walk->slices->starts[task + 1]; i++)
+        mark(walk, walk->slices->roots[i]);
 }

@@ -1,42 +1,62 @@
 /* A written task's data slice: its nodes, and all from which a data edge leads to them.
  *
  * Where each task reads the one before, the slices together are as large as the square of the
- * tasks, so they are not walked one by one. Each node hangs from its deepest input, whose slice is
- * part of its own. A walk down that forest marks only what each node adds, and undoes it on the way
- * back up, so that a visitor can keep running counts. */
+ * tasks, so they are not walked one by one. Each bundle hangs from its deepest input, whose slice
+ * is part of its own. A walk down that forest marks only what each bundle adds, and undoes it on
+ * the way back up, so that a visitor can keep running counts. */
 #pragma once
 
-#include "extract/ansible/graph.h"
+#include "extract/ansible/bundles.h"
 
-/* Marks the node and all that it depends on, and appends to `trail` those that were not marked. */
-void fc_slice_from(const FcGraph *graph, int node, bool *is_marked, GArray *trail);
+/* A written task that has a slice, and the bundle at which it hangs. */
+typedef struct {
+    int task, bundle;
+    bool is_deepest; /* of its file */
+} FcStop;
 
-typedef struct FcSliceWalk FcSliceWalk;
+/* Any number of threads may walk them. */
+typedef struct {
+    const FcGraph *graph;
+    FcBundles bundles;
+    int *roots;     /* the bundles of the Task nodes and the outputs of each written task */
+    size_t *starts; /* in `roots`; one more than there are written tasks */
+    FcStop *stops;  /* in the order of a walk; a file that was cut short has none */
+    size_t n_stops;
+} FcSlices;
+
+FcSlices fc_find_slices(FcArena *arena, const FcGraph *graph);
+
+/* Appends the bundles from which a written task's slice starts. */
+void fc_slices_append_roots(const FcSlices *slices, int task, GArray *bundles);
 
 typedef struct {
-    /* `step` is 1 as a node is marked, and -1 as it is unmarked, the latest first. */
-    void (*count)(void *data, int node, int step);
-    /* The marked nodes are now the written task's slice. One task of each file is its deepest. */
-    void (*visit)(void *data, FcSliceWalk *walk, int task, bool is_deepest);
+    /* Of a task or a variable. `step` is 1 as it is marked, and -1 as it is unmarked, the latest
+     * first. */
+    void (*count)(void *data, const FcNode *node, int step);
     void *data;
 } FcSliceVisitor;
 
-struct FcSliceWalk {
-    const FcGraph *graph;
+/* A marked bundle, with the totals of the trail up to it. */
+typedef struct {
+    int bundle;
+    unsigned n_nodes, n_edges;
+} FcMark;
+
+typedef struct {
+    const FcSlices *slices;
     FcSliceVisitor visitor;
-    int *roots;     /* the Task nodes and the outputs of each written task */
-    size_t *starts; /* in `roots`; one more than there are written tasks */
-    bool *is_marked;
-    GArray *trail;      /* the marked nodes */
-    unsigned *places;   /* by marked node: its place in the trail */
-    unsigned *closures; /* by node: if its slice is a start of the trail, the length; else 0 */
-};
+    int bundle;    /* where it is in the forest, or FC_NIL at the top */
+    FcMark *trail; /* from 1 to `length`; the totals at 0 are 0 */
+    unsigned length;
+    unsigned *places;   /* by bundle: its place in the trail, or 0 if it is not marked */
+    unsigned *closures; /* by bundle: if its slice is a start of the trail, the length; else 0 */
+    int *way;           /* room for the way down to a bundle */
+} FcSliceWalk;
 
-/* Visits each written task that has a slice, except those of files that were cut short. */
-void fc_walk_slices(const FcGraph *graph, FcSliceVisitor visitor);
+FcSliceWalk fc_walk_new(FcArena *arena, const FcSlices *slices, FcSliceVisitor visitor);
 
-/* A visit may mark more slices. They are unmarked when it ends. */
+/* Leaves just that bundle's slice marked, or with FC_NIL, nothing. */
+void fc_walk_to(FcSliceWalk *walk, int bundle);
+
+/* Marks a written task's slice too. */
 void fc_walk_mark_slice(FcSliceWalk *walk, int task);
-
-/* Appends the nodes from which a written task's slice starts. */
-void fc_walk_append_roots(const FcSliceWalk *walk, int task, GArray *nodes);

@@ -1,6 +1,23 @@
 #include "extract/ansible/subgraph.h"
 
-#include "extract/ansible/slices.h"
+/* Marks the node and all that it depends on, and appends to `trail` those that were not marked. */
+static void add_slice(const FcGraph *graph, int node, bool *is_marked, GArray *trail)
+{
+    size_t next = trail->len;
+
+    if (is_marked[node])
+        return;
+    is_marked[node] = true;
+    g_array_append_val(trail, node);
+    for (; next < trail->len; next++) {
+        const FcNode *reader = fc_graph_node(graph, g_array_index(trail, int, next));
+        fc_for_each_edge (edge, graph, reader->last_input) {
+            if (!is_marked[edge->from])
+                g_array_append_val(trail, edge->from);
+            is_marked[edge->from] = true;
+        }
+    }
+}
 
 static bool is_included_by(const FcNode *node, const FcFile *file)
 {
@@ -12,15 +29,15 @@ static bool is_included_by(const FcNode *node, const FcFile *file)
 
 static void add_slices(const FcGraph *graph, const FcFile *file, GArray *nodes)
 {
-    g_autofree bool *is_marked = g_new0(bool, graph->nodes->len + 1);
+    g_autofree bool *is_marked = g_new0(bool, graph->nodes.len + 1);
 
     for (int takes_included = false; takes_included <= true && nodes->len == 0; takes_included++) {
-        for (int i = 0; i < (int)graph->nodes->len; i++) {
+        for (int i = 0; i < (int)graph->nodes.len; i++) {
             const FcNode *node = fc_graph_node(graph, i);
             if (takes_included ? (node->owner != FC_NIL || node->kind == FC_NODE_TASK) &&
                                      (node->place.file == file || is_included_by(node, file))
                                : node->owner != FC_NIL && node->place.file == file)
-                fc_slice_from(graph, i, is_marked, nodes);
+                add_slice(graph, i, is_marked, nodes);
         }
     }
     g_array_sort(nodes, fc_compare_numbers);
@@ -31,10 +48,10 @@ FcSubgraph fc_subgraph_of(const FcGraph *graph, const FcFile *file)
     FcSubgraph subgraph = {graph, g_array_new(false, false, sizeof(int)),
                            g_array_new(false, false, sizeof(int)), .ids = NULL};
 
-    subgraph.ids = fc_new_links(&subgraph.arena, graph->nodes->len);
+    subgraph.ids = fc_new_links(&subgraph.arena, graph->nodes.len);
     if (file)
         add_slices(graph, file, subgraph.nodes);
-    for (int i = 0; !file && i < (int)graph->nodes->len; i++)
+    for (int i = 0; !file && i < (int)graph->nodes.len; i++)
         g_array_append_val(subgraph.nodes, i);
     for (size_t id = 0; id < subgraph.nodes->len; id++) {
         const FcNode *node = fc_graph_node(graph, fc_subgraph_node(&subgraph, id));
