@@ -132,7 +132,7 @@ static size_t report_files(const FcContext *context, FcAnalysis *analysis, const
 
 bool fc_analyse(const FcContext *context, FcAnalysis *analysis, GArray *uses, GError **error)
 {
-    *analysis = (FcAnalysis){.library = fc_library_new(),
+    *analysis = (FcAnalysis){.library = fc_library_new(false),
                              .paths = g_ptr_array_new_with_free_func(g_free),
                              .diagnostics = fc_diagnostics_new()};
     analysis->tree = open_tree(context, analysis->paths, error);

@@ -25,6 +25,22 @@ void fc_json_append(GString *out, const cJSON *value)
     cJSON_free(text);
 }
 
+void fc_json_append_text(GString *out, const char *text)
+{
+    size_t length = 0;
+
+    while ((unsigned char)text[length] >= ' ' && text[length] != '"' && text[length] != '\\')
+        length++;
+    if (text[length]) {
+        g_autoptr(cJSON) string = cJSON_CreateStringReference(text);
+        fc_json_append(out, string);
+        return;
+    }
+    g_string_append_c(out, '"');
+    g_string_append_len(out, text, (gssize)length);
+    g_string_append_c(out, '"');
+}
+
 char *fc_valid_text(const char *text)
 {
     GString *valid = g_string_new(NULL);

@@ -10,6 +10,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 /* One whole JSON value. On NULL, `*stop` is the offset at which the text stopped being JSON. */
 cJSON *fc_json_parse(const char *text, size_t length, size_t *stop);
 void fc_json_append(GString *out, const cJSON *value);
+void fc_json_append_text(GString *out, const char *text);
 
 /* A copy with each byte that is not UTF-8 written as \xe9 is, so that two names stay two. */
 char *fc_valid_text(const char *text);

@@ -20,22 +20,6 @@ static void append_features(GString *out, const GArray *features)
     }
 }
 
-static void append_string(GString *out, const char *text)
-{
-    size_t length = 0;
-
-    while ((unsigned char)text[length] >= ' ' && text[length] != '"' && text[length] != '\\')
-        length++;
-    if (text[length]) {
-        g_autoptr(cJSON) string = cJSON_CreateStringReference(text);
-        fc_json_append(out, string);
-        return;
-    }
-    g_string_append_c(out, '"');
-    g_string_append_len(out, text, (gssize)length);
-    g_string_append_c(out, '"');
-}
-
 /* cJSON takes a microsecond over each number, so it prints only what is unusual. */
 static void append_value(GString *out, const cJSON *value)
 {
@@ -44,7 +28,7 @@ static void append_value(GString *out, const cJSON *value)
         g_string_append_c(out, is_object ? '{' : '[');
         for (const cJSON *item = value->child; item; item = item->next) {
             if (is_object) {
-                append_string(out, item->string);
+                fc_json_append_text(out, item->string);
                 g_string_append_c(out, ':');
             }
             append_value(out, item);
@@ -53,7 +37,7 @@ static void append_value(GString *out, const cJSON *value)
         }
         g_string_append_c(out, is_object ? '}' : ']');
     } else if (cJSON_IsString(value)) {
-        append_string(out, value->valuestring);
+        fc_json_append_text(out, value->valuestring);
     } else if (cJSON_IsNumber(value) && isfinite(value->valuedouble) &&
                fc_number_round(value->valuedouble) == value->valuedouble) {
         fc_number_append(out, value->valuedouble);

@@ -1,128 +1,108 @@
 #include "cli/report/graph_data.h"
 
+#include "cli/report/graph_fields.h"
+#include "corpus/json.h"
 #include "corpus/number.h"
-#include "extract/ansible/describe.h"
 
 #include <math.h>
 
-enum { BUFFER_SIZE = 64 << 10, NODES_PER_TASK = 1024 };
+enum { NODES_AT_ONCE = 512, FULL_BUFFER = 1 << 20 };
 
 typedef struct {
-    const char *first, *between; /* before the first item of a list, and before each other */
-    void (*append)(GString *out, const cJSON *object);
-    const char *before_from, *before_to;
-    void (*end_edge)(GString *out, const cJSON *edge);
+    const char *before_id, *before_from, *before_to; /* a JSON item begins with a comma */
+    const char *before_fields, *after_node, *after_edge;
+    FcNotation of_nodes, of_edges;
 } Format;
 
-typedef struct {
-    FcDestination *destination;
-    const FcSubgraph *subgraph;
-    GString *text;
-    const Format *format;
-    size_t n_items; /* in the list that is open */
-} Writer;
+/* Appends what belongs to one node. `edges` is room to work in. */
+typedef void (*Append)(GString *out, const Format *format, const FcSubgraph *subgraph, size_t id,
+                       GArray *edges);
 
-static GString *start_item(Writer *writer)
+static void append_node(GString *out, const Format *format, const FcSubgraph *subgraph, size_t id,
+                        G_GNUC_UNUSED GArray *edges)
 {
-    if (writer->text->len >= BUFFER_SIZE) {
-        fc_destination_write(writer->destination, writer->text);
-        g_string_truncate(writer->text, 0);
-    }
-    return g_string_append(writer->text,
-                           writer->n_items++ > 0 ? writer->format->between : writer->format->first);
+    fc_number_append(g_string_append(out, format->before_id), (double)id);
+    fc_append_node_fields(g_string_append(out, format->before_fields), &format->of_nodes,
+                          fc_graph_node(subgraph->graph, fc_subgraph_node(subgraph, id)));
+    g_string_append(out, format->after_node);
 }
 
-static void write_object(Writer *writer, cJSON *object)
+static void append_edges(GString *out, const Format *format, const FcSubgraph *subgraph, size_t id,
+                         GArray *edges)
 {
-    writer->format->append(start_item(writer), object);
+    enum { ROOM = 64 + 2 * FC_NUMBER_SIZE };
+
+    fc_subgraph_edges(subgraph, fc_subgraph_node(subgraph, id), edges);
+    for (size_t i = 0; i < edges->len; i++) {
+        const FcEdge *edge = &g_array_index(edges, FcEdge, i);
+        char *end = fc_string_reserve(out, ROOM);
+        end = fc_number_write(stpcpy(end, format->before_from), subgraph->ids[edge->from]);
+        end = fc_number_write(stpcpy(end, format->before_to), subgraph->ids[edge->to]);
+        fc_string_end_at(out, stpcpy(end, format->before_fields));
+        fc_append_edge_fields(out, &format->of_edges, edge);
+        fc_string_end_at(out, stpcpy(fc_string_reserve(out, ROOM), format->after_edge));
+    }
+}
+
+static void flush(FcDestination *destination, GString *text, bool *is_begun)
+{
+    if (!*is_begun && *text->str == ',')
+        g_string_erase(text, 0, 1);
+    *is_begun |= text->len > 0;
+    fc_destination_write(destination, text);
+    g_string_truncate(text, 0);
+}
+
+/* A thread that fills its buffer waits for its turn before it goes on. */
+static void write_list(FcDestination *destination, const Format *format, const FcSubgraph *subgraph,
+                       Append append)
+{
+    size_t n = subgraph->nodes->len;
+    bool is_begun = false;
+
+#pragma omp parallel if (n > NODES_AT_ONCE)
+    {
+        g_autoptr(GString) text = g_string_new(NULL);
+        g_autoptr(GArray) edges = g_array_new(false, false, sizeof(FcEdge));
+#pragma omp for ordered schedule(dynamic)
+        for (size_t first = 0; first < n; first += NODES_AT_ONCE) {
+            size_t id = first, end = MIN(first + NODES_AT_ONCE, n);
+            while (id < end && text->len < FULL_BUFFER)
+                append(text, format, subgraph, id++, edges);
+#pragma omp ordered
+            for (flush(destination, text, &is_begun); id < end; flush(destination, text, &is_begun))
+                append(text, format, subgraph, id++, edges);
+        }
+    }
+}
+
+static void write_text(FcDestination *destination, const char *text)
+{
+    g_autoptr(GString) string = g_string_new(text);
+    fc_destination_write(destination, string);
+}
+
+static void append_object(GString *list, cJSON *object)
+{
+    fc_json_append(g_string_append(list, list->str[list->len - 1] == '[' ? "\n  " : ",\n  "),
+                   object);
     cJSON_Delete(object);
 }
 
-static void write_nodes(Writer *writer)
-{
-    const Format *format = writer->format;
-    size_t n = writer->subgraph->nodes->len;
-
-#pragma omp parallel for ordered schedule(dynamic) if (n > NODES_PER_TASK)
-    for (size_t first = 0; first < n; first += NODES_PER_TASK) {
-        g_autoptr(GString) text = g_string_new(NULL);
-        for (size_t id = first; id < MIN(first + NODES_PER_TASK, n); id++) {
-            g_autoptr(cJSON) node = fc_describe_node(writer->subgraph, id);
-            format->append(g_string_append(text, id > first ? format->between : ""), node);
-        }
-#pragma omp ordered
-        g_string_append_len(start_item(writer), text->str, (gssize)text->len);
-    }
-}
-
-/* There may be millions of edges, and most differ from an earlier one only in their ends. So the
- * rest of their text is kept in `endings`, by the address of the label. */
-static void write_edge(Writer *writer, const FcEdge *edge, GHashTable *endings)
-{
-    const Format *format = writer->format;
-    GString *out = start_item(writer);
-    bool is_loop = edge->from == edge->to;
-    const char *ending = is_loop ? NULL : g_hash_table_lookup(endings, edge->label);
-
-    fc_number_append(g_string_append(out, format->before_from), writer->subgraph->ids[edge->from]);
-    fc_number_append(g_string_append(out, format->before_to), writer->subgraph->ids[edge->to]);
-    if (ending) {
-        g_string_append(out, ending);
-        return;
-    }
-    g_autoptr(cJSON) object = fc_describe_edge(edge);
-    size_t start = out->len;
-    format->end_edge(out, object);
-    if (!is_loop)
-        g_hash_table_insert(endings, (void *)edge->label, g_strdup(out->str + start));
-}
-
-static void write_edges(Writer *writer)
-{
-    g_autoptr(GArray) edges = g_array_new(false, false, sizeof(FcEdge));
-    g_autoptr(GPtrArray) endings =
-        g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
-
-    for (size_t kind = 0; kind <= FC_EDGE_ORDER; kind++)
-        g_ptr_array_add(endings, g_hash_table_new_full(NULL, NULL, NULL, g_free));
-    for (size_t id = 0; id < writer->subgraph->nodes->len; id++) {
-        fc_subgraph_edges(writer->subgraph, fc_subgraph_node(writer->subgraph, id), edges);
-        for (size_t i = 0; i < edges->len; i++) {
-            const FcEdge *edge = &g_array_index(edges, FcEdge, i);
-            write_edge(writer, edge, endings->pdata[edge->kind]);
-        }
-    }
-}
-
-static void end_json_edge(GString *out, const cJSON *edge)
-{
-    size_t brace = out->len;
-
-    fc_json_append(out, edge);
-    out->str[brace] = ',';
-}
-
-static void open_array(Writer *writer, const char *name)
-{
-    g_string_append_printf(writer->text, "\n],\n\"%s\": [", name);
-    writer->n_items = 0;
-}
-
-static void write_entry_points(Writer *writer)
+static void append_entry_points(GString *out, const GArray *all)
 {
     static const char *const kinds[] = {"playbook", "role", "tasks"};
-    const GArray *all = writer->subgraph->graph->entry_points;
 
     for (size_t i = 0; i < all->len; i++) {
         const FcEntryPoint *entry = &g_array_index(all, FcEntryPoint, i);
         cJSON *object = cJSON_CreateObject();
         fc_json_add_text(object, "kind", kinds[entry->kind]);
         fc_json_add_text(object, "path", *entry->path ? entry->path : "./");
-        write_object(writer, object);
+        append_object(out, object);
     }
 }
 
-static void write_diagnostics(Writer *writer, const FcDiagnostics *diagnostics)
+static void append_diagnostics(GString *out, const FcDiagnostics *diagnostics)
 {
     for (size_t i = 0; i < diagnostics->len; i++) {
         const FcDiagnostic *diagnostic = &g_array_index(diagnostics, FcDiagnostic, i);
@@ -130,26 +110,25 @@ static void write_diagnostics(Writer *writer, const FcDiagnostics *diagnostics)
         fc_json_add_text(object, "file", diagnostic->file);
         fc_json_add_number(object, "line", diagnostic->line > 0 ? (double)diagnostic->line : NAN);
         fc_json_add_text(object, "message", diagnostic->message);
-        write_object(writer, object);
+        append_object(out, object);
     }
 }
 
 void fc_write_graph_json(FcDestination *destination, const FcSubgraph *subgraph,
                          const FcDiagnostics *diagnostics)
 {
-    static const Format json = {"\n  ",       ",\n  ",    fc_json_append,
-                                "{\"from\":", ",\"to\":", end_json_edge};
-    g_autoptr(GString) text = g_string_new("{\n\"nodes\": [");
-    Writer writer = {destination, subgraph, text, &json, 0};
+    const FcNotation notation = {",\"", "\":", "", "\"", "null", fc_json_append_text, true};
+    const Format json = {",\n  {\"id\":", ",\n  {\"from\":", ",\"to\":", "", "}", "}",
+                         notation,        notation};
+    g_autoptr(GString) rest = g_string_new("\n],\n\"entry_points\": [");
 
-    write_nodes(&writer);
-    open_array(&writer, "edges");
-    write_edges(&writer);
-    open_array(&writer, "entry_points");
-    write_entry_points(&writer);
-    open_array(&writer, "diagnostics");
-    write_diagnostics(&writer, diagnostics);
-    fc_destination_write(destination, g_string_append(text, "\n]\n}\n"));
+    write_text(destination, "{\n\"nodes\": [");
+    write_list(destination, &json, subgraph, append_node);
+    write_text(destination, "\n],\n\"edges\": [");
+    write_list(destination, &json, subgraph, append_edges);
+    append_entry_points(rest, subgraph->graph->entry_points);
+    append_diagnostics(g_string_append(rest, "\n],\n\"diagnostics\": ["), diagnostics);
+    fc_destination_write(destination, g_string_append(rest, "\n]\n}\n"));
 }
 
 void fc_append_xml(GString *out, const char *text)
@@ -165,42 +144,6 @@ void fc_append_xml(GString *out, const char *text)
     }
 }
 
-/* A whole number is already held as its digits. */
-static void append_value(GString *out, const cJSON *value)
-{
-    g_autofree char *json = value->valuestring ? NULL : cJSON_PrintUnformatted(value);
-    const char *text = json ? json : value->valuestring;
-
-    fc_append_xml(out, text ? text : "");
-}
-
-static void append_data(GString *out, const cJSON *object, const char *before_key)
-{
-    const cJSON *member = NULL;
-
-    g_string_append(out, "\">");
-    cJSON_ArrayForEach (member, object) {
-        if (g_str_equal(member->string, "id") || cJSON_IsNull(member))
-            continue;
-        g_string_append(g_string_append(out, before_key), member->string);
-        append_value(g_string_append(out, "\">"), member);
-        g_string_append(out, "</data>");
-    }
-}
-
-static void append_graphml_node(GString *out, const cJSON *node)
-{
-    append_value(g_string_append(out, "<node id=\"n"), fc_json_member(node, "id"));
-    append_data(out, node, "<data key=\"");
-    g_string_append(out, "</node>\n");
-}
-
-static void end_graphml_edge(GString *out, const cJSON *edge)
-{
-    append_data(out, edge, "<data key=\"edge_");
-    g_string_append(out, "</edge>\n");
-}
-
 static void declare_keys(GString *text, const char *owner, const char *type, const char *names)
 {
     g_auto(GStrv) each = g_strsplit(names, " ", -1);
@@ -214,11 +157,18 @@ static void declare_keys(GString *text, const char *owner, const char *type, con
 void fc_write_graphml(FcDestination *destination, const FcSubgraph *subgraph)
 {
     static const Format graphml = {
-        "", "", append_graphml_node, "<edge source=\"n", "\" target=\"n", end_graphml_edge};
+        .before_id = "<node id=\"n",
+        .before_from = "<edge source=\"n",
+        .before_to = "\" target=\"n",
+        .before_fields = "\">",
+        .after_node = "</node>\n",
+        .after_edge = "</edge>\n",
+        .of_nodes = {"<data key=\"", "\">", "</data>", "", .append_text = fc_append_xml},
+        .of_edges = {"<data key=\"edge_", "\">", "</data>", "", .append_text = fc_append_xml},
+    };
     g_autoptr(GString) text =
         g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                      "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n");
-    Writer writer = {destination, subgraph, text, &graphml, 0};
 
     declare_keys(text, "node", "string",
                  "kind action name expr impure_components type value file included_from");
@@ -226,8 +176,8 @@ void fc_write_graphml(FcDestination *destination, const FcSubgraph *subgraph)
     declare_keys(text, "node", "boolean", "is_conditional");
     declare_keys(text, "edge", "string", "kind keyword index loop_with");
     declare_keys(text, "edge", "boolean", "back");
-    g_string_append(text, "<graph edgedefault=\"directed\">\n");
-    write_nodes(&writer);
-    write_edges(&writer);
-    fc_destination_write(destination, g_string_append(text, "</graph>\n</graphml>\n"));
+    fc_destination_write(destination, g_string_append(text, "<graph edgedefault=\"directed\">\n"));
+    write_list(destination, &graphml, subgraph, append_node);
+    write_list(destination, &graphml, subgraph, append_edges);
+    write_text(destination, "</graph>\n</graphml>\n");
 }

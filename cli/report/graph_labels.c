@@ -1,7 +1,7 @@
 #include "cli/report/graph_labels.h"
 
 #include "cli/report/graph_data.h"
-#include "extract/ansible/describe.h"
+#include "cli/report/graph_fields.h"
 
 enum { LINE_WIDTH = 52 };
 

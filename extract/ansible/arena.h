@@ -15,6 +15,7 @@ void *fc_arena_take(FcArena *arena, size_t size);
 
 void *fc_arena_copy(FcArena *arena, const void *data, size_t size);
 const char *fc_arena_text(FcArena *arena, FcSpan text);
+const char *fc_arena_join(FcArena *arena, const char *head, const char *between, const char *tail);
 const char *fc_arena_printf(FcArena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 void fc_arena_clear(FcArena *arena);

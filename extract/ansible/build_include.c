@@ -112,10 +112,8 @@ static void suppose_fact(FcGraphBuilder *builder, FcFrame *frame, const char *fa
 
     if (!value)
         return;
-    FcYaml *condition =
-        fc_yaml_string(arena, fc_arena_printf(arena, "%s == \"%s\"", fact, value), frame->place.at);
-    condition->template = fc_condition_parse(arena, condition->text);
-    condition->has_template = true;
+    const char *text = fc_arena_printf(arena, "%s == \"%s\"", fact, value);
+    FcYaml *condition = fc_yaml_template(arena, fc_condition_parse(arena, text), frame->place.at);
     fc_frame_suppose(builder, frame, (FcPremise){fc_frame_spot(frame, condition), .value = FC_NIL});
 }
 

@@ -99,8 +99,7 @@ static void listen_as(FcGraphBuilder *builder, const FcFrame *frame, int node)
         name_handler(builder, frame, name, node);
     if (name && frame->role)
         name_handler(builder, frame,
-                     fc_arena_printf(&builder->graph->arena, "%s : %s", frame->role->name, name),
-                     node);
+                     fc_arena_join(&builder->graph->arena, frame->role->name, " : ", name), node);
     for (size_t i = 0; i < fc_yaml_count(topics); i++)
         add_listener(builder, &listeners_to(builder, fc_yaml_item(topics, i)->text)->listening,
                      node);

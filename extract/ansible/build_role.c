@@ -47,31 +47,14 @@ GPtrArray *fc_find_roles(FcGraphBuilder *builder, const FcFrame *frame)
     return roles;
 }
 
-/* The entries for `name` in one part of a role. */
-static GPtrArray *find_part(const FcGraphBuilder *builder, const FcRole *role, const char *part,
-                            const char *name, bool takes_folder)
-{
-    g_autofree char *stem = g_strconcat(role->folder, part, name, NULL);
-    GPtrArray *entries = g_ptr_array_new();
-
-    fc_search_stem(builder->graph->layout, stem, takes_folder, entries);
-    return entries;
-}
-
-static FcFile *find_main(const FcGraphBuilder *builder, const FcRole *role, const char *part,
-                         FcFileKind kind)
-{
-    g_autoptr(GPtrArray) entries = find_part(builder, role, part, "main", false);
-    return entries->len > 0 ? fc_layout_open(builder->graph->layout, entries->pdata[0], kind)
-                            : NULL;
-}
-
 static void define_part(FcGraphBuilder *builder, const FcFrame *frame, const FcRole *role,
                         FcLevel level, const char *name, GPtrArray *defined)
 {
-    g_autoptr(GPtrArray) entries =
-        find_part(builder, role, level == FC_LEVEL_ROLE_VARS ? "vars/" : "defaults/", name, true);
+    g_autofree char *stem =
+        g_strconcat(role->folder, level == FC_LEVEL_ROLE_VARS ? "vars/" : "defaults/", name, NULL);
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
 
+    fc_search_variables(builder->graph->layout, stem, entries);
     for (size_t i = 0; i < entries->len; i++)
         fc_build_vars_file(builder, frame, entries->pdata[i], level, defined);
 }
@@ -136,17 +119,17 @@ static bool is_repeat(const FcFrame *frame, const RoleState *state, const FcFile
            !fc_yaml_is_true(fc_yaml_get(root, "allow_duplicates"));
 }
 
-/* `part` is "tasks/" or "handlers/". False if a file that it names cannot be followed. */
-static bool run_part(FcGraphBuilder *builder, const FcFrame *frame, const char *part,
-                     const char *option)
+/* Its tasks or its handlers. False if a file cannot be followed. */
+static bool run_part(FcGraphBuilder *builder, const FcFrame *frame, bool is_handler)
 {
-    const FcYaml *name = option_of(frame, option);
+    const FcYaml *name = option_of(frame, is_handler ? "handlers_from" : "tasks_from");
+    const FcEntry *entry = is_handler ? frame->role->main_handlers : frame->role->main_tasks;
 
     if (name)
-        return fc_follow_in_role(builder, frame, name, part);
-    FcFile *file =
-        find_main(builder, frame->role, part, frame->is_handler ? FC_FILE_HANDLERS : FC_FILE_TASKS);
-    return !file || fc_build_file(builder, frame, file);
+        return fc_follow_in_role(builder, frame, name, is_handler ? "handlers/" : "tasks/");
+    return !entry || fc_build_file(builder, frame,
+                                   fc_layout_open(builder->graph->layout, entry,
+                                                  is_handler ? FC_FILE_HANDLERS : FC_FILE_TASKS));
 }
 
 static void run_handlers(FcGraphBuilder *builder, const FcFrame *role_frame, RoleState *state)
@@ -159,13 +142,14 @@ static void run_handlers(FcGraphBuilder *builder, const FcFrame *role_frame, Rol
     frame.is_handler = true;
     frame.premises = NULL;
     frame.notify = NULL;
-    run_part(builder, &frame, "handlers/", "handlers_from");
+    run_part(builder, &frame, true);
 }
 
 bool fc_build_role(FcGraphBuilder *builder, const FcFrame *outer, FcRole *role)
 {
     FcScopeMark mark = fc_scope_mark(&builder->scope);
-    FcFile *meta = find_main(builder, role, "meta/", FC_FILE_META);
+    FcFile *meta =
+        role->meta ? fc_layout_open(builder->graph->layout, role->meta, FC_FILE_META) : NULL;
     RoleState *state = state_of(builder, outer, role);
     FcFrame frame = *outer, in_meta;
 
@@ -182,7 +166,7 @@ bool fc_build_role(FcGraphBuilder *builder, const FcFrame *outer, FcRole *role)
         fc_build_tasks(builder, &in_meta, meta->document->script.entries);
         bind_variables(builder, &frame); /* its own win over those of its dependencies */
     }
-    bool is_followed = run_part(builder, &frame, "tasks/", "tasks_from");
+    bool is_followed = run_part(builder, &frame, false);
     run_handlers(builder, &frame, state);
 
     if (outer->task && g_str_equal(outer->task->action, "include_role") &&

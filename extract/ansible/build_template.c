@@ -4,40 +4,48 @@
 
 enum { MAX_TEMPLATE_SIZE = 1 << 20 };
 
+typedef struct {
+    const FcTemplate *whole;
+    const FcTemplate **names; /* each alone, so that all the files that read it share its nodes */
+} TemplateFile;
+
 /* Its errors go unreported: a file may use other delimiters, or statements that a value in YAML
  * never does. */
-static const FcTemplate *read_template(FcGraphBuilder *builder, const FcEntry *entry)
+static const TemplateFile *read_template(FcGraphBuilder *builder, const FcEntry *entry)
 {
     FcArena *arena = &builder->graph->arena;
-    const FcTemplate *template = g_hash_table_lookup(builder->templates, entry);
+    TemplateFile *file = g_hash_table_lookup(builder->templates, entry);
 
-    if (template)
-        return template;
+    if (file)
+        return file;
     g_autoptr(GString) text = fc_tree_read(builder->graph->layout->tree, entry->path, NULL);
     bool is_read = text && text->len <= MAX_TEMPLATE_SIZE;
 
-    template = fc_template_parse(arena, is_read ? fc_arena_text(arena, fc_span_of(text)) : "");
-    g_hash_table_insert(builder->templates, (void *)entry, (void *)template);
-    return template;
+    file = fc_arena_new(arena, TemplateFile, 1);
+    file->whole = fc_template_parse(arena, is_read ? fc_arena_text(arena, fc_span_of(text)) : "");
+    file->names = fc_arena_new(arena, const FcTemplate *, file->whole->n_names);
+    for (size_t i = 0; i < file->whole->n_names; i++)
+        file->names[i] = fc_template_parse(
+            arena, fc_arena_printf(arena, "{{ (%s) }}", file->whole->names[i].text));
+    g_hash_table_insert(builder->templates, (void *)entry, file);
+    return file;
 }
 
-/* Each name is evaluated alone, so that all the files that read it share its nodes. */
 static void render(FcGraphBuilder *builder, FcUse use, const FcEntry *entry)
 {
-    FcArena *arena = &builder->graph->arena;
-    const FcTemplate *template = read_template(builder, entry);
+    const TemplateFile *file = read_template(builder, entry);
     bool is_volatile = false;
 
-    for (size_t i = 0; i < template->n_names && !fc_graph_is_spent(builder->graph); i++) {
-        const FcYaml *value = fc_yaml_string(
-            arena, fc_arena_printf(arena, "{{ (%s) }}", template->names[i]), use.place.at);
+    for (size_t i = 0; i < file->whole->n_names && !fc_graph_is_spent(builder->graph); i++) {
+        const FcYaml *value =
+            fc_yaml_template(&builder->graph->arena, file->names[i], use.place.at);
         builder->graph->work += FC_WORK_TO_ADD;
         is_volatile |=
             fc_evaluate_value(&builder->evaluator, fc_spot_of(value, use.place)).is_volatile;
     }
     use.rendered = entry->path;
     if (is_volatile)
-        fc_note_template_uses(&builder->scope, use, template, builder->uses);
+        fc_note_template_uses(&builder->scope, use, file->whole, builder->uses);
 }
 
 void fc_note_rendered_uses(FcGraphBuilder *builder, const FcFrame *frame)

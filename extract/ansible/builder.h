@@ -43,7 +43,7 @@ typedef struct {
     FcScope scope;
     FcEvaluator evaluator;
     GArray *uses;              /* NULL unless they are sought */
-    GHashTable *templates;     /* of FcTemplate, by the FcEntry of a template file */
+    GHashTable *templates;     /* what each template file reads, by its FcEntry */
     GArray *inventory_folders; /* of FcInventory; NULL unless uses are sought */
     FcRanges *frontier;        /* the tasks that may have run last */
     GHashTable *touched;       /* the files that this entry point has reached */

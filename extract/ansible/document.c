@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 struct FcLibrary {
+    bool measures;
     GMutex lock;
     GHashTable *documents; /* by id; NULL for what is only known not to be a list */
 };
@@ -69,7 +70,7 @@ static void measure(FcDocument *document, FcSpan text)
             document->metrics[i] = NAN;
 }
 
-FcDocument *fc_document_parse(FcSpan text)
+FcDocument *fc_document_parse(FcSpan text, bool is_measured)
 {
     FcDocument *document = g_new0(FcDocument, 1);
 
@@ -86,7 +87,8 @@ FcDocument *fc_document_parse(FcSpan text)
     document->resembles_playbook =
         (!document->yaml.root && begins_as_list(text) && has_hosts_line(text)) ||
         (fc_yaml_is(document->yaml.root, FC_YAML_MAP) && is_play_without_dash(text));
-    measure(document, text);
+    if (is_measured)
+        measure(document, text);
     return document;
 }
 
@@ -112,10 +114,11 @@ static gboolean is_same_id(const void *first, const void *second)
     return memcmp(first, second, FC_BLOB_ID_SIZE) == 0;
 }
 
-FcLibrary *fc_library_new(void)
+FcLibrary *fc_library_new(bool measures)
 {
     FcLibrary *library = g_new(FcLibrary, 1);
 
+    library->measures = measures;
     g_mutex_init(&library->lock);
     library->documents =
         g_hash_table_new_full(hash_id, is_same_id, g_free, (GDestroyNotify)fc_document_free);
@@ -178,5 +181,5 @@ const FcDocument *fc_library_get(FcLibrary *library, const FcTree *tree, const F
     bool is_wanted =
         !lists_only || begins_as_list(fc_span_of(text)) || is_play_without_dash(fc_span_of(text));
     return remember(library, entry->has_id ? entry->id : content_id,
-                    is_wanted ? fc_document_parse(fc_span_of(text)) : NULL);
+                    is_wanted ? fc_document_parse(fc_span_of(text), library->measures) : NULL);
 }

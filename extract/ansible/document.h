@@ -15,16 +15,17 @@ typedef struct {
     bool is_encrypted;          /* as a whole; it then has no root */
     bool resembles_playbook;    /* by its text, for when that is not YAML or not a list */
     int n_lines;
-    double metrics[FC_N_ANSIBLE_METRICS]; /* the structural ones */
+    double metrics[FC_N_ANSIBLE_METRICS]; /* the structural ones, if it is measured */
 } FcDocument;
 
-FcDocument *fc_document_parse(FcSpan text);
+FcDocument *fc_document_parse(FcSpan text, bool is_measured);
 void fc_document_free(FcDocument *document);
 
 /* Any number of threads may use one library. */
 typedef struct FcLibrary FcLibrary;
 
-FcLibrary *fc_library_new(void);
+/* Rows need its documents to be measured, and a graph does not. */
+FcLibrary *fc_library_new(bool measures);
 void fc_library_free(FcLibrary *library);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcLibrary, fc_library_free)
 

@@ -157,7 +157,7 @@ static FcResult read_definition(FcEvaluator *evaluator, FcDefinition *definition
                       .is_volatile = memo->result.is_volatile};
 }
 
-static void read_name(FcEvaluator *evaluator, const char *name, FcMemo *memo, FcResult *whole)
+static void read_name(FcEvaluator *evaluator, FcName name, FcMemo *memo, FcResult *whole)
 {
     unsigned base = evaluator->found->len;
     size_t work = evaluator->graph->work;

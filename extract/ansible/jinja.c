@@ -303,11 +303,25 @@ static unsigned keep_distinct(const char **texts, unsigned n)
 {
     unsigned n_kept = 0;
 
-    qsort(texts, n, sizeof *texts, fc_compare_words);
+    if (n > 1)
+        qsort(texts, n, sizeof *texts, fc_compare_words);
     for (unsigned i = 0; i < n; i++)
         if (n_kept == 0 || !g_str_equal(texts[n_kept - 1], texts[i]))
             texts[n_kept++] = texts[i];
     return n_kept;
+}
+
+/* It takes the array over, to sort their texts in. */
+static void list_names(FcArena *arena, FcTemplate *template, GPtrArray *mentions)
+{
+    for (size_t i = 0; i < mentions->len; i++)
+        mentions->pdata[i] = (void *)template->mentions[i]->text;
+    template->n_names = keep_distinct((const char **)mentions->pdata, mentions->len);
+
+    FcName *names = fc_arena_new(arena, FcName, template->n_names);
+    for (size_t i = 0; i < template->n_names; i++)
+        names[i] = fc_name_of(mentions->pdata[i]);
+    template->names = names;
 }
 
 static FcTemplate *parse(FcArena *arena, const char *text, bool is_condition)
@@ -328,10 +342,7 @@ static FcTemplate *parse(FcArena *arena, const char *text, bool is_condition)
     template->root = is_condition ? parse_condition(&parser) : parse_template(&parser);
     template->n_mentions = mentions->len;
     template->mentions = fc_arena_copy(arena, mentions->pdata, mentions->len * sizeof(void *));
-    template->names = fc_arena_new(arena, const char *, mentions->len);
-    for (size_t i = 0; i < mentions->len; i++)
-        template->names[i] = template->mentions[i]->text;
-    template->n_names = keep_distinct(template->names, mentions->len);
+    list_names(arena, template, mentions);
     template->impurities =
         fc_arena_copy(arena, impurities->pdata, impurities->len * sizeof(void *));
     template->n_impurities = keep_distinct(template->impurities, impurities->len);

@@ -31,6 +31,17 @@ struct FcJinja {
     FcJinja *first, *next;
 };
 
+/* A variable's name. It is looked up far more often than it is parsed, so it keeps its hash. */
+typedef struct {
+    const char *text;
+    unsigned hash;
+} FcName;
+
+static inline FcName fc_name_of(const char *text)
+{
+    return (FcName){text, g_str_hash(text)};
+}
+
 typedef struct {
     const char *text;
     unsigned hash, length; /* of the text */
@@ -39,7 +50,7 @@ typedef struct {
     const FcJinja *root;
 
     const FcJinja **mentions; /* each place that reads a variable */
-    const char **names;       /* those variables, sorted, once each */
+    const FcName *names;      /* those variables, sorted, once each */
     const char **impurities;  /* such as "lookup 'pipe'", sorted, once each */
     unsigned n_mentions, n_names, n_impurities, n_filters, n_lookups;
 

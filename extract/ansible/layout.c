@@ -61,6 +61,24 @@ char *fc_ansible_top(const char *path)
     return top;
 }
 
+const FcEntry *fc_layout_find_stem(const FcLayout *layout, const char *stem)
+{
+    static const char *const extensions[] = {".yml", ".yaml", ".json", ""};
+    const FcEntry *entry = NULL;
+
+    for (size_t i = 0; !entry && i < G_N_ELEMENTS(extensions); i++) {
+        g_autofree char *path = g_strconcat(stem, extensions[i], NULL);
+        entry = fc_tree_find(layout->tree, path);
+    }
+    return entry;
+}
+
+static const FcEntry *find_main(const FcLayout *layout, const FcRole *role, const char *part)
+{
+    g_autofree char *stem = g_strconcat(role->folder, part, "/main", NULL);
+    return fc_layout_find_stem(layout, stem);
+}
+
 static void add_role(FcLayout *layout, FcSpan folder)
 {
     g_autofree char *key = fc_span_copy(folder);
@@ -71,6 +89,9 @@ static void add_role(FcLayout *layout, FcSpan folder)
     role->folder = fc_arena_text(&layout->arena, folder);
     folder.end -= fc_span_length(folder) > 0;
     role->name = fc_base_name(fc_arena_text(&layout->arena, folder));
+    role->main_tasks = find_main(layout, role, "tasks");
+    role->main_handlers = find_main(layout, role, "handlers");
+    role->meta = find_main(layout, role, "meta");
     g_ptr_array_add(layout->roles, role);
     g_hash_table_insert(layout->role_by_folder, (void *)role->folder, role);
 

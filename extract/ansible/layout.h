@@ -19,6 +19,7 @@ typedef enum {
 typedef struct {
     const char *folder; /* "" or ending with a slash, like every folder here */
     const char *name;
+    const FcEntry *main_tasks, *main_handlers, *meta; /* each may be NULL */
     bool is_reached;
 } FcRole;
 
@@ -68,6 +69,9 @@ GPtrArray *fc_layout_sorted(const FcLayout *layout);
 
 /* The entries whose paths begin with `prefix` are those from `*first` up to the result. */
 size_t fc_layout_range(const FcLayout *layout, const char *prefix, size_t *first);
+
+/* The file that Ansible loads for `stem`, with one of its usual extensions or none; or NULL. */
+const FcEntry *fc_layout_find_stem(const FcLayout *layout, const char *stem);
 
 /* Whether the name of any folder on the path is in the list, as fc_is_among reads it. */
 bool fc_is_in_folder(const char *path, const char *names);

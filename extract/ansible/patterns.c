@@ -142,7 +142,7 @@ static void expand_name(Expander *expander, const char *name, const Keys *keys, 
 {
     g_autoptr(GPtrArray) found = g_ptr_array_new();
 
-    fc_scope_find(expander->scope, name, NULL, found);
+    fc_scope_find(expander->scope, fc_name_of(name), NULL, found);
     if (found->len == 0)
         expand_outsider(expander, name, keys, out);
     for (size_t i = 0; i < found->len && expander->n_steps < MAX_STEPS; i++) {

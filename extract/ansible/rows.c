@@ -8,7 +8,7 @@
 
 FcAnsible *fc_ansible_new(void)
 {
-    return fc_library_new();
+    return fc_library_new(true);
 }
 
 void fc_ansible_free(FcAnsible *ansible)

@@ -9,7 +9,7 @@ struct Reader {
 };
 
 struct FcSymbol {
-    const char *name;
+    FcName name; /* first, so that a symbol is its own key */
     int number, n_versions, outsider;
     unsigned latest[FC_N_LEVELS]; /* places in the stacks, from 1; 0 for none */
     Reader *readers;
@@ -24,9 +24,19 @@ typedef struct {
     bool is_certain;
 } Binding;
 
+static guint hash_name(const void *name)
+{
+    return ((const FcName *)name)->hash;
+}
+
+static gboolean is_same_name(const void *first, const void *second)
+{
+    return g_str_equal(((const FcName *)first)->text, ((const FcName *)second)->text);
+}
+
 FcScope fc_scope_new(FcGraph *graph)
 {
-    FcScope scope = {graph, g_hash_table_new(g_str_hash, g_str_equal),
+    FcScope scope = {graph, g_hash_table_new(hash_name, is_same_name),
                      .pending = g_ptr_array_new()};
 
     for (size_t level = 0; level < FC_N_LEVELS; level++)
@@ -42,14 +52,14 @@ void fc_scope_clear(FcScope *scope)
     g_ptr_array_unref(scope->pending);
 }
 
-static FcSymbol *symbol_of(FcScope *scope, const char *name)
+static FcSymbol *symbol_of(FcScope *scope, FcName name)
 {
-    FcSymbol *symbol = g_hash_table_lookup(scope->symbols, name);
+    FcSymbol *symbol = g_hash_table_lookup(scope->symbols, &name);
 
     if (!symbol) {
         symbol = fc_arena_new(&scope->graph->arena, FcSymbol, 1);
         *symbol = (FcSymbol){name, scope->graph->n_names++, .outsider = FC_NIL};
-        g_hash_table_insert(scope->symbols, (void *)name, symbol);
+        g_hash_table_add(scope->symbols, symbol);
     }
     return symbol;
 }
@@ -64,7 +74,7 @@ static int add_variable(FcScope *scope, FcSymbol *symbol, FcSpot place, FcLevel 
     int number = fc_graph_add_node(scope->graph, FC_NODE_VARIABLE, place);
     FcNode *node = fc_graph_node(scope->graph, number);
 
-    node->name = symbol->name;
+    node->name = symbol->name.text;
     node->name_number = symbol->number;
     node->version = symbol->n_versions++;
     node->value_version = 0;
@@ -76,7 +86,7 @@ FcDefinition *fc_scope_declare(FcScope *scope, const char *name, FcSpot place, F
 {
     FcDefinition *definition = fc_arena_new(&scope->graph->arena, FcDefinition, 1);
 
-    definition->symbol = symbol_of(scope, name);
+    definition->symbol = symbol_of(scope, fc_name_of(name));
     definition->node = add_variable(scope, definition->symbol, place, level);
     return definition;
 }
@@ -174,7 +184,7 @@ static bool find_at_level(FcScope *scope, const FcSymbol *symbol, int level, GPt
     return false;
 }
 
-void fc_scope_find(FcScope *scope, const char *name, FcMemo *reader, GPtrArray *found)
+void fc_scope_find(FcScope *scope, FcName name, FcMemo *reader, GPtrArray *found)
 {
     FcSymbol *symbol = symbol_of(scope, name);
 
@@ -186,14 +196,15 @@ void fc_scope_find(FcScope *scope, const char *name, FcMemo *reader, GPtrArray *
             break;
 }
 
-int fc_scope_outsider(FcScope *scope, const char *name)
+int fc_scope_outsider(FcScope *scope, FcName name)
 {
     FcSymbol *symbol = symbol_of(scope, name);
 
     if (symbol->outsider == FC_NIL)
-        symbol->outsider = add_variable(scope, symbol, (FcSpot){0},
-                                        fc_is_magic_variable(name)           ? FC_LEVEL_MAGIC
-                                        : g_str_has_prefix(name, "ansible_") ? FC_LEVEL_FACT
-                                                                             : FC_LEVEL_UNDEFINED);
+        symbol->outsider =
+            add_variable(scope, symbol, (FcSpot){0},
+                         fc_is_magic_variable(name.text)           ? FC_LEVEL_MAGIC
+                         : g_str_has_prefix(name.text, "ansible_") ? FC_LEVEL_FACT
+                                                                   : FC_LEVEL_UNDEFINED);
     return symbol->outsider;
 }

@@ -83,7 +83,7 @@ void fc_scope_turn(FcScope *scope, FcChoice *choice, int branch, const FcScopeMa
 
 /* Appends the definitions that the name may have here: most often one, and none if it is unbound.
  * `reader`, if any, stops being current when they change. */
-void fc_scope_find(FcScope *scope, const char *name, FcMemo *reader, GPtrArray *found);
+void fc_scope_find(FcScope *scope, FcName name, FcMemo *reader, GPtrArray *found);
 
 /* The Variable of a name that nothing binds: a magic one, a fact, or undefined. */
-int fc_scope_outsider(FcScope *scope, const char *name);
+int fc_scope_outsider(FcScope *scope, FcName name);

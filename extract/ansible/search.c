@@ -123,19 +123,13 @@ FcSearchResult fc_search_files(FcGraph *graph, const FcPatterns *patterns, const
                                                                  : FC_NOT_KNOWN;
 }
 
-void fc_search_stem(const FcLayout *layout, const char *stem, bool takes_folder, GPtrArray *entries)
+void fc_search_variables(const FcLayout *layout, const char *stem, GPtrArray *entries)
 {
-    static const char *const extensions[] = {".yml", ".yaml", ".json", ""};
+    const FcEntry *file = fc_layout_find_stem(layout, stem);
+    g_autofree char *resolved = file ? NULL : fc_tree_resolve(layout->tree, stem);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(extensions); i++) {
-        g_autofree char *path = g_strconcat(stem, extensions[i], NULL);
-        const FcEntry *entry = fc_tree_find(layout->tree, path);
-        if (entry) {
-            g_ptr_array_add(entries, (void *)entry);
-            return;
-        }
-    }
-    g_autofree char *resolved = takes_folder ? fc_tree_resolve(layout->tree, stem) : NULL;
+    if (file)
+        g_ptr_array_add(entries, (void *)file);
     if (!resolved)
         return;
     g_autofree char *folder = as_folder(resolved);
@@ -223,10 +217,9 @@ char *fc_search_playbook(FcLayout *layout, const char *name, const char *folder)
         return NULL;
     do {
         g_autofree char *stem = g_strconcat(place, "playbooks/", parts[2], NULL);
-        g_autoptr(GPtrArray) entries = g_ptr_array_new();
-        fc_search_stem(layout, stem, false, entries);
-        if (entries->len > 0 && is_collection(layout, place, parts))
-            return g_strdup_printf("%c%s", FC_TOP, ((const FcEntry *)entries->pdata[0])->path);
+        const FcEntry *entry = fc_layout_find_stem(layout, stem);
+        if (entry && is_collection(layout, place, parts))
+            return g_strdup_printf("%c%s", FC_TOP, entry->path);
     } while (fc_folder_go_up(place));
     return NULL;
 }

@@ -20,10 +20,8 @@ typedef enum {
 FcSearchResult fc_search_files(FcGraph *graph, const FcPatterns *patterns, const GPtrArray *folders,
                                GArray *matches);
 
-/* Appends the entries that Ansible loads for `stem`: the file with one of its usual extensions or
- * none, or else, with `takes_folder`, each file in the folder of that name. */
-void fc_search_stem(const FcLayout *layout, const char *stem, bool takes_folder,
-                    GPtrArray *entries);
+/* Appends the entries that Ansible loads for `stem`: its file, or else each one in its folder. */
+void fc_search_variables(const FcLayout *layout, const char *stem, GPtrArray *entries);
 
 /* The role that a name means in a file of `folder`, which a playbook of `playbook_dir` runs.
  * The last may be NULL, and so may the result. */

@@ -17,7 +17,7 @@ static bool is_defined(FcScope *scope, const char *name)
     g_autoptr(GPtrArray) found = g_ptr_array_new();
 
     if (name)
-        fc_scope_find(scope, name, NULL, found);
+        fc_scope_find(scope, fc_name_of(name), NULL, found);
     return found->len > 0;
 }
 
@@ -27,7 +27,7 @@ static void follow_mention(Follower *follower, const FcJinja *mention)
     g_autoptr(GPtrArray) found = g_ptr_array_new();
 
     if (!mention->is_only_tested && !is_defined(follower->scope, mention->unless))
-        fc_scope_find(follower->scope, mention->text, NULL, found);
+        fc_scope_find(follower->scope, fc_name_of(mention->text), NULL, found);
     for (size_t i = 0; i < found->len; i++) {
         const FcDefinition *definition = found->pdata[i];
         const FcYaml *value = definition->value.at;

@@ -105,6 +105,16 @@ FcYaml *fc_yaml_string(FcArena *arena, const char *text, const FcYaml *place)
     return node;
 }
 
+FcYaml *fc_yaml_template(FcArena *arena, const FcTemplate *template, const FcYaml *place)
+{
+    FcYaml *node = fc_yaml_string(arena, "", place);
+
+    node->text = template->text;
+    node->template = template;
+    node->has_template = true;
+    return node;
+}
+
 static bool is_tag(const yaml_char_t *tag, const char *names)
 {
     return tag && fc_is_among((const char *)tag, names);

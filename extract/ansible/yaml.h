@@ -50,6 +50,9 @@ FcYamlFile fc_yaml_parse(FcArena *arena, FcSpan text, FcDiagnostics *diagnostics
 /* A string that stands where `place` does, with its template parsed. */
 FcYaml *fc_yaml_string(FcArena *arena, const char *text, const FcYaml *place);
 
+/* The same for a template that is parsed already. */
+FcYaml *fc_yaml_template(FcArena *arena, const FcTemplate *template, const FcYaml *place);
+
 static inline bool fc_yaml_is(const FcYaml *node, FcYamlType type)
 {
     return node && node->type == type;

@@ -4,7 +4,7 @@
 static void check(const FcTemplate *template)
 {
     for (unsigned i = 1; i < template->n_names; i++)
-        g_assert(strcmp(template->names[i - 1], template->names[i]) < 0);
+        g_assert(strcmp(template->names[i - 1].text, template->names[i].text) < 0);
     for (unsigned i = 0; i < template->n_mentions; i++)
         g_assert(template->mentions[i]->text);
 }

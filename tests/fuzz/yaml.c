@@ -4,5 +4,5 @@
 void fuzz(FcSpan text)
 {
     g_autoptr(GString) copy = fuzz_string(text);
-    fc_document_free(fc_document_parse(fc_span_of(copy)));
+    fc_document_free(fc_document_parse(fc_span_of(copy), true));
 }
