@@ -1,13 +1,14 @@
 #include "extract/changes.h"
 
 #include "corpus/number.h"
-#include "extract/likeness.h"
+#include "extract/source/likeness.h"
 
 #include <math.h>
 
-/* Git's own threshold for files. Short functions are alike by chance, so they need more. */
-#define FILE_LIKENESS 0.5
+/* Short functions are alike by chance, so they need more than files do. */
 #define FUNCTION_LIKENESS 0.7
+
+enum { MAX_PAIRS = 1000000 };
 
 typedef struct {
     const FcTree *tree;
@@ -78,19 +79,60 @@ static FcSpan text_of(const Version *version, const char *file)
     return fc_span_of(text);
 }
 
-/* The files with rows that the other version lacks. */
-static GArray *lone_files(const Version *version, const Version *other)
+static bool is_word_part(char c)
 {
-    GArray *files = fc_specimens_new();
+    return g_ascii_isalnum(c) || c == '_';
+}
 
+/* A function is compared without its name, even in a message. `name` may be NULL. */
+static FcDigest digest_without(FcSpan line, const char *name)
+{
+    for (FcSpan rest = line; name && (rest.start = fc_span_find(rest, name)); rest.start++) {
+        const char *end = rest.start + strlen(name);
+        if ((rest.start == line.start || !is_word_part(rest.start[-1])) &&
+            (end == line.end || !is_word_part(*end)))
+            return fc_digest_join(fc_digest_of((FcSpan){line.start, rest.start}),
+                                  fc_digest_of((FcSpan){end, line.end}));
+    }
+    return fc_digest_of(line);
+}
+
+static void add_specimen(GArray *specimens, void *item, FcSpan text, const char *name)
+{
+    FcSpecimen specimen = {.item = item};
+    FcDigest content = {0};
+    FcLines lines = {text, 0};
+
+    for (FcSpan line; fc_lines_next(&lines, &line);) {
+        line = fc_span_trim(line);
+        if (fc_span_length(line) <= 1) /* a brace alone is in every function */
+            continue;
+        FcDigest digest = digest_without(line, name);
+        fc_specimen_add_line(&specimen, digest, 1);
+        content = fc_digest_join(content, digest);
+    }
+    memcpy(specimen.content, &content, sizeof content);
+    if (specimen.lines)
+        g_array_append_val(specimens, specimen);
+}
+
+static GHashTable *origins_of(FcPairing *pairing, double share)
+{
+    fc_pair_equals(pairing);
+    fc_pair_likes(pairing, share, MAX_PAIRS);
+    return pairing->origins;
+}
+
+/* The files with rows that the other version lacks. */
+static void add_lone_files(GArray *files, const Version *version, const Version *other)
+{
     for (size_t i = 0; i < version->rows->len; i++) {
         const char *file = file_of(version->rows->pdata[i]);
         g_autofree char *path = fc_tree_path_of(version->tree, version->base, file);
         if ((i == 0 || !g_str_equal(file, file_of(version->rows->pdata[i - 1]))) &&
             !fc_tree_find(other->tree, path))
-            fc_specimens_add(files, (void *)g_intern_string(file), text_of(version, file), NULL);
+            add_specimen(files, (void *)g_intern_string(file), text_of(version, file), NULL);
     }
-    return files;
 }
 
 static char *key_of(const char *file, const FcRecord *row)
@@ -101,8 +143,10 @@ static char *key_of(const char *file, const FcRecord *row)
 /* A later row -> its earlier one, where they have one name in one file, renamed or not. */
 static GHashTable *match_by_name(const Version *before, const Version *after)
 {
-    g_autoptr(GArray) removed = lone_files(before, after), added = lone_files(after, before);
-    g_autoptr(GHashTable) old_names = fc_pair_likes(removed, added, FILE_LIKENESS);
+    g_auto(FcPairing) files = fc_pairing_new();
+    add_lone_files(files.removed, before, after);
+    add_lone_files(files.added, after, before);
+    GHashTable *old_names = origins_of(&files, FC_FILE_LIKENESS);
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GHashTable *origins = g_hash_table_new(NULL, NULL);
 
@@ -119,9 +163,8 @@ static GHashTable *match_by_name(const Version *before, const Version *after)
     return origins;
 }
 
-static GArray *lone_functions(const Version *version, GHashTable *matched)
+static void add_lone_functions(GArray *functions, const Version *version, GHashTable *matched)
 {
-    GArray *functions = fc_specimens_new();
     const char *file = NULL;
     FcLines lines = {0};
 
@@ -131,12 +174,11 @@ static GArray *lone_functions(const Version *version, GHashTable *matched)
             continue;
         if (g_strcmp0(file, file_of(row)) != 0)
             lines = (FcLines){text_of(version, file = file_of(row)), 0};
-        fc_specimens_add(functions, row,
-                         fc_lines_between(&lines, (int)fc_json_number(row->fields, "line"),
-                                          (int)fc_json_number(row->fields, "last_line")),
-                         function_of(row));
+        add_specimen(functions, row,
+                     fc_lines_between(&lines, (int)fc_json_number(row->fields, "line"),
+                                      (int)fc_json_number(row->fields, "last_line")),
+                     function_of(row));
     }
-    return functions;
 }
 
 static double value_of(const FcRecord *row, size_t index)
@@ -209,9 +251,12 @@ static bool has_failed(const Version *version, const FcRecord *row)
 static void give_changes(const Version *before, const Version *after, FcSink sink)
 {
     g_autoptr(GHashTable) named = match_by_name(before, after), kept = g_hash_table_new(NULL, NULL);
+    g_auto(FcPairing) functions = fc_pairing_new();
+
     add_values(kept, named);
-    g_autoptr(GArray) removed = lone_functions(before, kept), added = lone_functions(after, named);
-    g_autoptr(GHashTable) renamed = fc_pair_likes(removed, added, FUNCTION_LIKENESS);
+    add_lone_functions(functions.removed, before, kept);
+    add_lone_functions(functions.added, after, named);
+    GHashTable *renamed = origins_of(&functions, FUNCTION_LIKENESS);
     add_values(kept, renamed);
 
     for (size_t i = 0, k = 0; i < after->rows->len || k < before->rows->len;) {
