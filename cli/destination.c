@@ -42,13 +42,10 @@ static int open_draft(FcDestination *destination, const struct stat *existing)
         existing ? realpath(destination->path, NULL) : g_strdup(destination->path);
     if (!destination->target)
         return -1;
-    g_autofree char *draft = g_strconcat(destination->target, ".XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
-    if (descriptor < 0)
-        return -1;
-    destination->draft = g_steal_pointer(&draft);
-    track_draft(NULL, destination->draft);
-    if (existing)
+    destination->draft = g_strconcat(destination->target, ".XXXXXX", NULL);
+    track_draft(NULL, destination->draft); /* a signal may come as the file is made */
+    int descriptor = g_mkstemp_full(destination->draft, O_WRONLY | O_CLOEXEC, 0666);
+    if (descriptor >= 0 && existing)
         fchmod(descriptor, existing->st_mode & 0777);
     return descriptor;
 }

@@ -202,6 +202,14 @@ def test_an_unusable_cache_changes_nothing(fixcast, project, damage):
     assert complexities(fixcast("extract", project, "--format=csv").out) == SOUND | {"c": "3"}
 
 
+def test_a_cache_is_as_large_as_the_pages_that_it_uses(fixcast, project):
+    fixcast("extract", project)
+    os.truncate(cache_file(), 300 << 20)
+    fixcast("extract", write(project, {"d.c": branchy("d", 1)}))
+    with closing(sqlite3.connect(cache_file())) as database:
+        assert database.execute("SELECT count(*) FROM answers").fetchall() == [(4,)]
+
+
 def test_runs_share_a_cache(fixcast, project):
     runs = [start("extract", project, "--format=csv", "--jobs=1") for _ in range(3)]
     assert [complexities(run.communicate()[0]) for run in runs] == [SOUND] * 3

@@ -30,12 +30,13 @@ static void disconnect(FcCache *cache)
     g_clear_pointer(&cache->database, sqlite3_close);
 }
 
-/* Each value has a checksum, so nothing need wait for the disk. */
+/* Each value has a checksum, so nothing need wait for the disk, and a network file system's weak
+ * locks can cost only time. The journal is not WAL, which needs all its users on one machine. */
 static void connect_to_file(FcCache *cache)
 {
     if (sqlite3_open(cache->path, &cache->database) != SQLITE_OK ||
         sqlite3_busy_timeout(cache->database, WAIT_MILLISECONDS) != SQLITE_OK ||
-        !run(cache, "PRAGMA synchronous = OFF;"
+        !run(cache, "PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF;"
                     "CREATE TABLE IF NOT EXISTS answers (key BLOB UNIQUE, sum INT, value BLOB)") ||
         !check(cache,
                sqlite3_prepare_v2(cache->database, "SELECT sum, value FROM answers WHERE key = ?",
@@ -118,14 +119,21 @@ static bool insert_pending(FcCache *cache)
     return is_sound;
 }
 
+/* The older half goes. Its pages are used again, so the file's own size says nothing. */
+static bool make_room(FcCache *cache)
+{
+    g_autofree char *sql = g_strdup_printf(
+        "DELETE FROM answers WHERE rowid <= (SELECT ((SELECT min(rowid) FROM answers) + "
+        "(SELECT max(rowid) FROM answers)) / 2 FROM pragma_page_count, pragma_freelist_count, "
+        "pragma_page_size WHERE (page_count - freelist_count) * page_size >> 20 >= %d)",
+        FC_CACHE_MAX_MIB);
+    return run(cache, sql);
+}
+
 static void write_pending(FcCache *cache)
 {
-    GStatBuf status;
-
-    if (g_stat(cache->path, &status) == 0 && status.st_size >> 20 >= FC_CACHE_MAX_MIB)
-        run(cache, "DELETE FROM answers WHERE rowid <= "
-                   "(SELECT (min(rowid) + max(rowid)) / 2 FROM answers); VACUUM");
-    if (run(cache, "BEGIN IMMEDIATE") && !(insert_pending(cache) && run(cache, "COMMIT")))
+    if (run(cache, "BEGIN IMMEDIATE") &&
+        !(make_room(cache) && insert_pending(cache) && run(cache, "COMMIT")))
         sqlite3_exec(cache->database, "ROLLBACK", NULL, NULL, NULL);
 }
 

@@ -5,10 +5,13 @@
 #include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define REMEDY "\nFree some space, or point TMPDIR at a folder that has some."
+
+enum { MAX_SWEEPS = 50 };
 
 struct FcScratch {
     char *path;
@@ -37,7 +40,11 @@ static void sweep_later(const char *path, int lifeline)
     closefrom(STDOUT_FILENO);
     while (read(STDIN_FILENO, &byte, 1) < 0 && errno == EINTR)
         continue;
-    fc_scratch_remove(path);
+    /* A worker outlives its parent by a moment, and may write one more file. */
+    for (gulong i = 0; i < MAX_SWEEPS && access(path, F_OK) == 0; i++) {
+        g_usleep(1000 * i);
+        fc_scratch_remove(path);
+    }
     _exit(0);
 }
 
@@ -55,21 +62,25 @@ static pid_t start_sweeper(const char *path, int lifeline)
     return sweeper;
 }
 
+/* The sweeper comes before the folder, so that no moment leaves one without the other. */
 FcScratch *fc_scratch_new(GError **error)
 {
     g_autofree char *folder = g_canonicalize_filename(g_get_tmp_dir(), NULL);
-    g_autofree char *path = g_build_filename(folder, "fixcast-XXXXXX", NULL);
+    g_autofree char *id = g_uuid_string_random(), *name = g_strconcat("fixcast-", id, NULL);
+    FcScratch *scratch = g_new(FcScratch, 1);
     int ends[2];
 
-    if (!g_mkdtemp(path) || pipe2(ends, O_CLOEXEC) != 0) {
-        fc_fail(error, folder, 0, "cannot make a folder here: %s" REMEDY, g_strerror(errno));
-        return NULL;
+    *scratch = (FcScratch){g_build_filename(folder, name, NULL), -1, -1};
+    if (pipe2(ends, O_CLOEXEC) == 0) {
+        scratch->sweeper = start_sweeper(scratch->path, ends[0]);
+        scratch->lifeline = ends[1];
+        close(ends[0]);
+        if (mkdir(scratch->path, 0700) == 0)
+            return scratch;
     }
-    pid_t sweeper = start_sweeper(path, ends[0]);
-    close(ends[0]);
-
-    FcScratch scratch = {g_steal_pointer(&path), sweeper, ends[1]};
-    return g_memdup2(&scratch, sizeof scratch);
+    fc_fail(error, folder, 0, "cannot make a folder here: %s" REMEDY, g_strerror(errno));
+    fc_scratch_free(scratch);
+    return NULL;
 }
 
 void fc_scratch_free(FcScratch *scratch)

@@ -85,6 +85,17 @@ static void clear_error(void *error)
     g_free(((FcError *)error)->message);
 }
 
+/* What a message quotes is the user's own, such as a variable `n_attributes`. */
+static bool is_about_attribute(const char *message)
+{
+    g_auto(GStrv) pieces = g_strsplit(message, "'", -1);
+
+    for (size_t i = 0; pieces[i]; i++)
+        if (i % 2 == 0 && strstr(pieces[i], "attribute"))
+            return true;
+    return false;
+}
+
 GArray *fc_errors_of(CXTranslationUnit translation)
 {
     GArray *errors = g_array_new(false, false, sizeof(FcError));
@@ -96,7 +107,7 @@ GArray *fc_errors_of(CXTranslationUnit translation)
         CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
         g_autofree char *message = fc_take_string(clang_getDiagnosticSpelling(diagnostic));
 
-        if (severity >= CXDiagnostic_Warning && !strstr(message, "attribute")) {
+        if (severity >= CXDiagnostic_Warning && !is_about_attribute(message)) {
             FcError error = {.is_warning = severity == CXDiagnostic_Warning,
                              .is_in_system_header = clang_Location_isInSystemHeader(location)};
             unsigned line = 0;
