@@ -204,10 +204,10 @@ static void run_instance(const FcInstance *instance, const FcBatchOptions *optio
     }
 }
 
-static bool shares_folder(const GArray *instances, size_t position)
+static bool shares_group(const GArray *instances, size_t position)
 {
     const FcInstance *instance = &g_array_index(instances, FcInstance, position);
-    return position > 0 && g_str_equal(instance[-1].trials->folder, instance->trials->folder);
+    return position > 0 && g_str_equal(instance[-1].group, instance->group);
 }
 
 /* A round's first job, which has ended before any of its rows is passed on. */
@@ -240,7 +240,7 @@ static void pass_failure(void *data, const GError *error)
     batch->sink.failure(batch->sink.data, error);
 }
 
-/* The instances of one folder have one source, so they go to one thread: a second would only wait
+/* A student's instances often have one source, so they go to one thread: a second would only wait
  * for the parse. */
 static void run_job(size_t index, const void *data, FcResults *results)
 {
@@ -251,8 +251,8 @@ static void run_job(size_t index, const void *data, FcResults *results)
         look_ahead(batch, results->failures);
         return;
     }
-    /* The job of a folder's first instance does them all. */
-    for (size_t i = index - 1; i < instances->len && shares_folder(instances, i) == (i >= index);
+    /* The job of a group's first instance does them all. */
+    for (size_t i = index - 1; i < instances->len && shares_group(instances, i) == (i >= index);
          i++)
         run_instance(&g_array_index(instances, FcInstance, i), batch->options, results);
 }

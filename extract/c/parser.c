@@ -96,10 +96,11 @@ FcProcess *fc_parser_borrow(FcParser *parser)
     return g_async_queue_try_pop(parser->idle);
 }
 
+/* The worker that was last at work is the likeliest to have the next file's headers. */
 void fc_parser_return(FcParser *parser, FcProcess *worker)
 {
     if (worker)
-        g_async_queue_push(parser->idle, worker);
+        g_async_queue_push_front(parser->idle, worker);
 }
 
 static cJSON *ask_once(FcParser *parser, FcProcess **worker, const cJSON *request, GError **error)
