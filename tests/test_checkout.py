@@ -240,6 +240,58 @@ def test_shared_headers_change_no_count(fixcast, tmp_path):
     assert [together[f"usual{i}.c:f"]["S9"] for i in (2, 3, 4, 5)] == [2, 3, 3, 4]
 
 
+OWN_HEADER = """#ifndef OWN_H
+#define OWN_H
+#include <limits.h>
+void g(void);
+#if defined EINTR || defined REG_ICASE || !defined PATH_MAX
+#define STEP() (g(), g())
+#else
+#define STEP() g()
+#endif
+#define NDEBUG
+#define __NO_CTYPE
+static inline void own(void) { STEP(); }
+#endif
+"""
+BEFORE_OWN_HEADER = [
+    "#include <errno.h>",
+    "#include <regex.h>",
+    "#include <assert.h>\n#include <limits.h>",
+    "#include <ctype.h>",
+    "#ifndef OWN_H\n#include <errno.h>\n#endif",
+    "#ifndef PATH_MAX\n#include <errno.h>\n#endif",
+    "#ifdef NEVER\n#include <windows.h>\n#endif",
+    *(f"#include <{name}.h>" for name in ["limits", "math", "stdio", "time", "string", "wchar"]),
+]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        OWN_HEADER,
+        OWN_HEADER.replace("#define OWN_H", "#define OWN_H\nstatic inline int i() { isdigit(1); }"),
+        OWN_HEADER.replace("#define OWN_H", "#define OWN_H\n#define strlen(s) 1"),
+        "#ifdef STEP\n#define g() g(), g()\n#endif\n#define STEP() g()\n",
+    ],
+    ids=["guarded", "incomplete", "spoiling", "unguarded"],
+)
+def test_a_header_shared_past_the_systems_changes_no_count(fixcast, tmp_path, header):
+    """The files differ only in what they include first, which own.h can often tell."""
+    padding = f"/* {'worth sharing ' * 50000} */\n"
+    body = "void g();\nvoid f(int c) { STEP(); assert(c); _tolower(c); }\n"
+    files = {
+        f"{i}.c": f'{lines}\n#include "own.h"\n#include <string.h>\n{body}'
+        for i, lines in enumerate(BEFORE_OWN_HEADER)
+    }
+    write(tmp_path, files | {"own.h": padding + header})
+    write_database(tmp_path, dict.fromkeys(files, ""))
+    together = features(fixcast("extract", tmp_path, "--no-cache", "--jobs", "1"))
+    for name in files:
+        alone = features(fixcast("extract", tmp_path / name, "--no-cache"))
+        assert together[f"{name}:f"] == alone[f"{name}:f"], name
+
+
 def test_the_cache_is_never_stale(fixcast, tmp_path):
     write(tmp_path, {"a.c": USES_STEP, "late/step.h": CALLS_ONCE})
     write_database(tmp_path, {"a.c": "-Iearly -Ilate"})

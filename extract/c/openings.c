@@ -52,7 +52,7 @@ static GHashTable *find_unmentioned(const GPtrArray *files, const GPtrArray *clo
     FcSources *sources = model->compilation->checkout->sources;
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
     GHashTable *unmentioned = fc_words_new(NULL);
-    FcSpan stem = {model->head, model->head + model->length};
+    FcSpan stem = {model->head, model->head + model->reach.head};
     GHashTableIter flags;
     void *flag = NULL, *count = NULL;
 
@@ -84,30 +84,13 @@ static GHashTable *find_unmentioned(const GPtrArray *files, const GPtrArray *clo
     return unmentioned;
 }
 
-/* The project must not have a header of its own under that name. */
-static bool can_hoist(const FcCompilation *model, const char *name)
-{
-    FcSources *sources = model->checkout->sources;
-    bool is_found = false;
-
-    for (FcDirs kind = FC_DIRS_PLAIN; kind < FC_N_DIRS; kind++)
-        for (size_t i = 0; i < model->flags->dirs[kind]->len; i++) {
-            const FcSource *source =
-                fc_sources_at(sources, model->flags->dirs[kind]->pdata[i], name);
-            if (source && source->is_staged)
-                return false;
-            is_found |= source != NULL;
-        }
-    return is_found;
-}
-
 /* The standard headers that several files name outside the stem. */
 static char *choose_hoisted(const GArray *members, const GPtrArray *stem)
 {
     g_autoptr(GHashTable) in_stem = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    GString *text = g_string_new("\n");
+    GString *text = g_string_new(NULL);
 
     for (size_t i = 0; i < stem->len; i++)
         g_hash_table_add(in_stem, stem->pdata[i]);
@@ -128,8 +111,27 @@ static char *choose_hoisted(const GArray *members, const GPtrArray *stem)
     }
     g_ptr_array_sort(names, fc_compare_words);
     for (size_t i = 0; i < names->len; i++)
-        if (can_hoist(g_array_index(members, FcMember, 0).compilation, names->pdata[i]))
+        if (fc_find_header(g_array_index(members, FcMember, 0).compilation, names->pdata[i]) ==
+            FC_IN_SYSTEM)
             g_string_append_printf(text, "#include <%s>\n", (const char *)names->pdata[i]);
+    return g_string_free(text, false);
+}
+
+/* A project's header may rely on those that all of the files include before it. */
+static char *write_sequel(const GPtrArray *files)
+{
+    const FcOpener *model = files->pdata[0];
+    GString *text = g_string_new(NULL);
+
+    for (size_t i = 0; model->reach.sequel > 0 && i < model->leading->len; i++) {
+        size_t n = 0;
+        while (n < files->len && g_ptr_array_find(((const FcOpener *)files->pdata[n])->leading,
+                                                  model->leading->pdata[i], NULL))
+            n++;
+        if (n == files->len)
+            g_string_append_printf(text, "#include <%s>\n", (const char *)model->leading->pdata[i]);
+    }
+    g_string_append_len(text, model->sequel->str, (gssize)model->reach.sequel);
     return g_string_free(text, false);
 }
 
@@ -139,6 +141,7 @@ static void clear_group(void *data)
     if (group->opening) {
         g_free(group->opening->key);
         g_free(group->opening->stem);
+        g_free(group->opening->sequel);
         g_free(group->opening->hoisted);
         g_hash_table_unref(group->opening->unmentioned);
     }
@@ -150,7 +153,7 @@ static void clear_group(void *data)
 
 static FcMember member_of(const FcOpener *file)
 {
-    return (FcMember){file->compilation, file->macros, file->length};
+    return (FcMember){file->compilation, file->macros, file->reach.head};
 }
 
 static GArray *group_for(GArray *groups, const FcOpener *file, GHashTable *unmentioned,
@@ -168,7 +171,7 @@ static GArray *group_for(GArray *groups, const FcOpener *file, GHashTable *unmen
             return g_array_index(groups, FcGroup, i).members;
 
     opening.key = g_steal_pointer(&text);
-    opening.stem = g_strndup(file->head, file->length);
+    opening.stem = g_strndup(file->head, file->reach.head);
     g_hash_table_ref(unmentioned);
     FcGroup group = {g_memdup2(&opening, sizeof opening),
                      g_array_new(false, false, sizeof(FcMember))};
@@ -191,10 +194,13 @@ static void add_groups(GArray *groups, const FcStem *stem)
     g_autoptr(GPtrArray) closure = g_ptr_array_new();
     fc_sources_follow_forced(model->compilation->checkout->sources, model->compilation->flags,
                              closure);
-    fc_follow_text(model->compilation, (FcSpan){model->head, model->head + model->length}, closure,
-                   &(bool){false});
+    fc_follow_text(model->compilation, (FcSpan){model->head, model->head + model->reach.head},
+                   closure, &(bool){false});
+    g_autofree char *sequel = write_sequel(files);
+    g_autoptr(GPtrArray) with_sequel = g_ptr_array_copy(closure, NULL, NULL);
+    fc_follow_text(model->compilation, fc_span_of_string(sequel), with_sequel, &(bool){false});
 
-    g_autoptr(GHashTable) unmentioned = find_unmentioned(files, closure);
+    g_autoptr(GHashTable) unmentioned = find_unmentioned(files, with_sequel);
     for (size_t i = 0; i < files->len; i++) {
         const FcOpener *file = files->pdata[i];
         FcMember member = member_of(file);
@@ -203,6 +209,7 @@ static void add_groups(GArray *groups, const FcStem *stem)
     for (guint i = groups->len; i-- > first;) {
         const FcGroup *group = &g_array_index(groups, FcGroup, i);
         if (group->members->len >= FC_PARSES_PER_BUILD) {
+            group->opening->sequel = g_strdup(sequel);
             group->opening->hoisted = choose_hoisted(group->members, closure);
             continue;
         }
@@ -228,10 +235,8 @@ GArray *fc_plan_openings(const GPtrArray *compilations)
 
     g_array_set_clear_func(groups, clear_group);
     g_array_append_val(groups, alone);
-    for (size_t i = 0; i < compilations->len; i++) {
-        files[i].compilation = compilations->pdata[i];
-        files[i].macros = g_ptr_array_copy(files[i].compilation->flags->macros, NULL, NULL);
-    }
+    for (size_t i = 0; i < compilations->len; i++)
+        files[i] = fc_opener_of(compilations->pdata[i]);
     g_autoptr(GPtrArray) stems = fc_choose_stems(files, compilations->len);
     for (size_t i = 0; i < stems->len; i++)
         add_groups(groups, stems->pdata[i]);
@@ -239,7 +244,7 @@ GArray *fc_plan_openings(const GPtrArray *compilations)
         if (!files[i].stem)
             g_array_append_val(alone.members,
                                ((FcMember){files[i].compilation, files[i].macros, 0}));
-        g_free(files[i].head);
+        fc_opener_clear(&files[i]);
     }
     for (size_t i = 0; i < groups->len; i++)
         g_array_sort(g_array_index(groups, FcGroup, i).members, compare_members);

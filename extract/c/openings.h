@@ -1,6 +1,6 @@
 /* Plans which files share a precompiled header. An opening is the directives that its files all
- * start with, word for word and resolving to the same files, and then the standard headers that
- * many of them include: see worker/hoist.h. */
+ * start with, word for word and resolving to the same files; any sequel to those (see stems.h); and
+ * then the standard headers that many of them include: see worker/hoist.h. */
 #pragma once
 
 #include "extract/c/checkout.h"
@@ -13,9 +13,9 @@ typedef struct {
 
 typedef struct {
     char *key;
-    FcMember model;          /* one of its files, whose folder and flags serve */
-    char *stem, *hoisted;    /* the two halves of its text */
-    GHashTable *unmentioned; /* the macros that differ between its files, unseen by it */
+    FcMember model;                /* one of its files, whose folder and flags serve */
+    char *stem, *sequel, *hoisted; /* the parts of its text */
+    GHashTable *unmentioned;       /* the macros that differ between its files, unseen by it */
 } FcOpening;
 
 typedef struct {

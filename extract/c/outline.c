@@ -7,7 +7,7 @@ static const char *intern(FcSpan span)
     return g_intern_string(text);
 }
 
-static FcInclude include_at(FcSpan text)
+FcInclude fc_include_at(FcSpan text)
 {
     bool is_quoted = fc_span_skip(&text, "\"");
     const char *end = is_quoted || fc_span_skip(&text, "<")
@@ -20,7 +20,7 @@ static FcInclude include_at(FcSpan text)
 static FcInclude header_named(FcSpan value)
 {
     static const char *const endings[] = {".h", ".c", ".def", ".inc", ".inl", ".tbl", NULL};
-    FcInclude include = fc_span_find(value, ".") ? include_at(value) : (FcInclude){0};
+    FcInclude include = fc_span_find(value, ".") ? fc_include_at(value) : (FcInclude){0};
     const char *dot = include.name ? strrchr(include.name, '.') : NULL;
 
     return dot && g_strv_contains(endings, dot) ? include : (FcInclude){0};
@@ -34,7 +34,7 @@ FcInclude fc_include_in_flag(const char *flag)
 
 static bool add_include(FcOutline *outline, FcSpan text)
 {
-    FcInclude include = include_at(text);
+    FcInclude include = fc_include_at(text);
     if (include.name)
         g_array_append_val(outline->includes, include);
     return include.name;

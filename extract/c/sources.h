@@ -11,6 +11,9 @@ typedef struct {
     bool is_quoted;
 } FcInclude;
 
+/* The "name" or <name> that the text starts with. Its name is NULL if there is neither. */
+FcInclude fc_include_at(FcSpan text);
+
 /* The header that -DNAME="header.h" names. Its name is NULL for any other flag. */
 FcInclude fc_include_in_flag(const char *flag);
 

@@ -159,6 +159,7 @@ cJSON *fc_stage_request(FcMember member, const FcOpening *opening)
     cJSON_AddStringToObject(plan, "key", opening->key);
     cJSON_AddStringToObject(plan, "name", name);
     cJSON_AddStringToObject(plan, "stem", opening->stem);
+    cJSON_AddStringToObject(plan, "sequel", opening->sequel);
     cJSON_AddStringToObject(plan, "hoisted", opening->hoisted);
     cJSON_AddItemToObject(plan, "flags", flags_of(opening->model, opening, IN_OPENING));
     cJSON_AddItemToObject(plan, "later_flags", flags_of(member, opening, AFTER_OPENING));

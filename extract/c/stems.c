@@ -5,6 +5,22 @@
 /* Costs are in bytes of a project's headers. The standard ones weigh about as much as this. */
 enum { STANDARD_WEIGHT = 400000, MAX_STEPS = 24 };
 
+/* A sequel does not suit every file that has it. */
+#define SEQUEL_WORTH 0.8
+
+FcOpener fc_opener_of(FcCompilation *compilation)
+{
+    return (FcOpener){compilation, g_ptr_array_copy(compilation->flags->macros, NULL, NULL),
+                      .sequel = g_string_new(NULL), .leading = g_ptr_array_new()};
+}
+
+void fc_opener_clear(FcOpener *file)
+{
+    g_free(file->head);
+    g_string_free(file->sequel, true);
+    g_ptr_array_unref(file->leading);
+}
+
 static void clear_stem(void *stem)
 {
     g_array_unref(((FcStem *)stem)->starts);
@@ -13,6 +29,21 @@ static void clear_stem(void *stem)
 static void release_stem(void *stem)
 {
     g_rc_box_release_full(stem, clear_stem);
+}
+
+FcWhere fc_find_header(const FcCompilation *compilation, const char *name)
+{
+    FcWhere where = FC_NOWHERE;
+
+    for (FcDirs kind = FC_DIRS_PLAIN; kind < FC_N_DIRS; kind++)
+        for (size_t i = 0; i < compilation->flags->dirs[kind]->len; i++) {
+            const FcSource *source = fc_sources_at(compilation->checkout->sources,
+                                                   compilation->flags->dirs[kind]->pdata[i], name);
+            if (source && source->is_staged)
+                return FC_IN_PROJECT;
+            where = source ? FC_IN_SYSTEM : where;
+        }
+    return where;
 }
 
 void fc_follow_text(const FcCompilation *compilation, FcSpan text, GPtrArray *closure,
@@ -53,7 +84,8 @@ static FcDigest with_step(FcDigest key, FcSpan step)
 typedef struct {
     FcDigest key;
     double weight;
-    size_t length;
+    FcReach reach;
+    bool is_fixed; /* a system header has settled the features */
 } Step;
 
 /* `#define LUA_CORE` before all else means what -DLUA_CORE= does. */
@@ -75,41 +107,117 @@ static void take_definitions(FcOpener *file, FcSpan *text)
     }
 }
 
+/* What some directives bring into a closure. */
+typedef struct {
+    double own_bytes;
+    bool has_system, sets_features;
+} Addition;
+
+static Addition follow_step(const FcCompilation *compilation, FcSpan directives, GPtrArray *closure,
+                            FcDigest *key)
+{
+    size_t n_before = closure->len;
+    Addition addition = {0};
+
+    fc_follow_text(compilation, directives, closure, &addition.sets_features);
+    *key = with_step(*key, directives);
+    for (size_t i = n_before; i < closure->len; i++) {
+        const FcSource *source = closure->pdata[i];
+        *key = fc_digest_join(*key, source->digest);
+        addition.own_bytes += source->is_staged ? (double)source->outline->size : 0;
+        addition.sets_features |= source->is_staged && source->outline->sets_features;
+
+        addition.has_system |= !source->is_staged;
+    }
+    return addition;
+}
+
+/* Whether the directives do nothing but include headers of the C library, or of another system. */
+static bool can_pass_over(const FcCompilation *compilation, FcSpan directives)
+{
+    for (FcToken token; fc_token_next(&directives, &token);) {
+        if (fc_directive_opens(&token) || fc_span_starts(token.name, "e"))
+            continue;
+        FcInclude include = fc_include_at(token.body);
+        if (!fc_span_is(token.name, "include") || !include.name || include.is_quoted)
+            return false;
+        FcWhere where = fc_find_header(compilation, include.name);
+        if (where == FC_IN_PROJECT || (where == FC_IN_SYSTEM && !fc_is_libc_header(include.name)))
+            return false;
+    }
+    return true;
+}
+
+/* No name unless the directives are one #include. */
+static FcInclude lone_include(FcSpan directives)
+{
+    FcToken token;
+    bool is_include = fc_token_next(&directives, &token) && fc_span_is(token.name, "include");
+    return is_include ? fc_include_at(token.body) : (FcInclude){0};
+}
+
+/* Goes on from a stem's last `step`, through the text that follows it. */
+static void add_sequel_steps(FcOpener *file, Step step, const GPtrArray *stem_closure, FcSpan rest,
+                             GArray *steps)
+{
+    g_autoptr(GPtrArray) closure = g_ptr_array_copy((GPtrArray *)stem_closure, NULL, NULL);
+
+    step.key = fc_digest_with(step.key, "sequel");
+    for (FcSpan directives; steps->len <= MAX_STEPS && fc_step_next(&rest, &directives);) {
+        FcInclude include = lone_include(directives);
+
+        if (can_pass_over(file->compilation, directives)) {
+            if (include.name && file->sequel->len == 0)
+                g_ptr_array_add(file->leading, (void *)include.name);
+            continue;
+        }
+        if (!include.name || (!include.is_quoted &&
+                              fc_find_header(file->compilation, include.name) != FC_IN_PROJECT))
+            return;
+        Addition addition = follow_step(file->compilation, directives, closure, &step.key);
+        if (addition.sets_features && !step.is_fixed)
+            return;
+        g_string_append_printf(file->sequel,
+                               include.is_quoted ? "#include \"%s\"\n" : "#include <%s>\n",
+                               include.name);
+        step.weight += SEQUEL_WORTH * addition.own_bytes;
+        step.reach.sequel = file->sequel->len;
+        g_array_append_val(steps, step);
+    }
+}
+
 /* Gives the index of the first that may be a stem: hoisting must wait for _GNU_SOURCE and its like,
  * up to the first system header, which fixes them. */
 static size_t find_steps(FcOpener *file, FcSpan text, GArray *steps)
 {
     const FcCompilation *compilation = file->compilation;
     g_autoptr(GPtrArray) closure = g_ptr_array_new();
+    g_autoptr(GArray) with_sequel = g_array_new(false, false, sizeof(Step));
     FcSpan rest = text, directives;
     size_t first = 0;
-    bool is_fixed = false;
+    bool has_forked = false;
 
     fc_sources_follow_forced(compilation->checkout->sources, compilation->flags, closure);
     take_definitions(file, &rest);
     size_t n_blank = (size_t)(rest.start - text.start);
-    Step step = {first_key(compilation, closure), STANDARD_WEIGHT, n_blank};
+    Step step = {first_key(compilation, closure), STANDARD_WEIGHT, .reach = {n_blank, 0}};
     g_array_append_val(steps, step);
     while (steps->len <= MAX_STEPS && fc_step_next(&rest, &directives)) {
-        size_t n_before = closure->len;
-        bool sets_features = false, has_system = false;
-
-        fc_follow_text(compilation, directives, closure, &sets_features);
-        step.key = with_step(step.key, directives);
-        step.length = (size_t)(directives.end - text.start);
-        for (size_t i = n_before; i < closure->len; i++) {
-            const FcSource *source = closure->pdata[i];
-            step.key = fc_digest_join(step.key, source->digest);
-            step.weight += source->is_staged ? (double)source->outline->size : 0;
-            sets_features |= source->is_staged && source->outline->sets_features;
-            has_system |= !source->is_staged;
+        if (!has_forked && can_pass_over(compilation, directives)) {
+            has_forked = true;
+            add_sequel_steps(file, step, closure, (FcSpan){directives.start, text.end},
+                             with_sequel);
         }
-        first = sets_features && !is_fixed ? steps->len : first;
-        is_fixed |= has_system;
+        Addition addition = follow_step(compilation, directives, closure, &step.key);
+        step.weight += addition.own_bytes;
+        step.reach.head = (size_t)(directives.end - text.start);
+        first = addition.sets_features && !step.is_fixed ? steps->len : first;
+        step.is_fixed |= addition.has_system;
         g_array_append_val(steps, step);
     }
-    file->head = g_strndup(text.start, step.length);
-    bool is_text = strlen(file->head) == step.length;
+    g_array_append_vals(steps, with_sequel->data, with_sequel->len);
+    file->head = g_strndup(text.start, step.reach.head);
+    bool is_text = strlen(file->head) == step.reach.head;
     memset(file->head, ' ', n_blank);
     return is_text ? first : steps->len;
 }
@@ -140,7 +248,7 @@ static void add_stems(GHashTable *by_key, GPtrArray *stems, FcOpener *file)
             *stem = (FcStem){step.key, step.weight, g_array_new(false, false, sizeof(FcStart))};
             g_hash_table_insert(by_key, g_memdup2(&step.key, sizeof step.key), stem);
         }
-        g_array_append_val(stem->starts, ((FcStart){file, step.length}));
+        g_array_append_val(stem->starts, ((FcStart){file, step.reach}));
         if (stem->starts->len == FC_PARSES_PER_BUILD + 1)
             g_ptr_array_add(stems, g_rc_box_acquire(stem));
     }
@@ -157,7 +265,7 @@ static void offer(const FcStem *stem)
         FcStart start = g_array_index(stem->starts, FcStart, i);
         if (gain_for(stem, start.file) > 0) {
             start.file->stem = stem;
-            start.file->length = start.length;
+            start.file->reach = start.reach;
         }
     }
 }

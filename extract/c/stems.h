@@ -1,5 +1,7 @@
 /* Chooses, for each file, how many of its leading directives are worth precompiling for all the
- * files that start with the same ones. */
+ * files that start with the same ones. Many files differ only in the C library's headers that they
+ * name before the project's own. A stem may therefore have a sequel: the project's headers that
+ * come next, once those are passed over. */
 #pragma once
 
 #include "extract/c/checkout.h"
@@ -16,9 +18,14 @@ typedef struct {
     GArray *starts; /* of FcStart */
 } FcStem;
 
+/* How much of a file's `head` and `sequel` a stem stands for. */
+typedef struct {
+    size_t head, sequel;
+} FcReach;
+
 typedef struct {
     FcOpener *file;
-    size_t length;
+    FcReach reach;
 } FcStart;
 
 struct FcOpener {
@@ -26,14 +33,24 @@ struct FcOpener {
     GPtrArray *macros; /* see FcMember */
 
     char *head;         /* its leading directives, less those that became macros */
+    GString *sequel;    /* #include lines */
+    GPtrArray *leading; /* the interned names of the headers that surely come before the sequel */
     const FcStem *stem; /* the best so far */
-    size_t length;
+    FcReach reach;
 };
 
-/* Sets each file's `head`, `stem` and `length`, and extends its `macros`. The result owns the stems
- * that enough files start with. */
+FcOpener fc_opener_of(FcCompilation *compilation);
+/* All but `macros`, which pass to an FcMember. */
+void fc_opener_clear(FcOpener *file);
+
+/* Fills in each file, and extends its `macros`. The result owns the stems that enough files start
+ * with. */
 GPtrArray *fc_choose_stems(FcOpener *files, size_t n_files);
 
 /* Extends the closure by what a part of the compilation's text includes. */
 void fc_follow_text(const FcCompilation *compilation, FcSpan text, GPtrArray *closure,
                     bool *sets_features);
+
+/* Where `#include <name>` may lead. A header of the project's hides the system's. */
+typedef enum { FC_NOWHERE, FC_IN_SYSTEM, FC_IN_PROJECT } FcWhere;
+FcWhere fc_find_header(const FcCompilation *compilation, const char *name);

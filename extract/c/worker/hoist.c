@@ -4,197 +4,63 @@
 #include "extract/c/worker/syntax.h"
 
 typedef struct {
-    GPtrArray *includes; /* of Header */
-    bool is_hoisted;
-    unsigned line_start; /* of the #include in the precompiled text that brought it */
-    bool is_due;         /* the file being checked has included it by now */
-    bool is_touched;     /* that file has meddled with one of its macros before then */
-} Header;
+    FcPrecompiled *precompiled;
+    CXTranslationUnit translation;
+    unsigned reached; /* the last line of the sequel that the file has included by now */
+    bool upsets_sequel;
+    const FcHeader *culprit;
+} Check;
 
-typedef struct {
-    GPtrArray *definers, *testers; /* of Header */
-    bool is_in_stem;               /* it is defined before any of them, too */
-} Macro;
-
-struct FcHoisted {
-    GHashTable *headers;  /* by their files' unique ids */
-    GHashTable *macros;   /* by name */
-    GHashTable *aliases;  /* a project's macro -> one of those that it expands to */
-    GPtrArray *own_files; /* of the stem, while it is walked */
-
-    CXTranslationUnit translation; /* that is being walked */
-    unsigned start, line_start;
-    bool is_past_start;
-    const Header *culprit;
-};
-
-static void free_header(void *data)
-{
-    g_ptr_array_unref(((Header *)data)->includes);
-    g_free(data);
-}
-
-static void free_macro(void *data)
-{
-    g_ptr_array_unref(((Macro *)data)->definers);
-    g_ptr_array_unref(((Macro *)data)->testers);
-    g_free(data);
-}
-
-void fc_hoisted_free(FcHoisted *hoisted)
-{
-    g_hash_table_unref(hoisted->headers);
-    g_hash_table_unref(hoisted->macros);
-    g_hash_table_unref(hoisted->aliases);
-    g_free(hoisted);
-}
-
-static gint64 id_of(CXFile file)
-{
-    CXFileUniqueID id = {0};
-    clang_getFileUniqueID(file, &id);
-    return (gint64)((id.data[0] << 48) ^ id.data[1]);
-}
-
-static Header *header_of(const FcHoisted *hoisted, CXFile file)
-{
-    gint64 id = id_of(file);
-    return g_hash_table_lookup(hoisted->headers, &id);
-}
-
-/* Clang's own notion also covers a project's headers under -isystem. */
-static bool is_system_file(CXFile file)
-{
-    g_autofree char *name = fc_take_string(clang_getFileName(file));
-    return g_str_has_prefix(name, "/usr/");
-}
-
-static Macro *macro_for(FcHoisted *hoisted, FcSpan name)
-{
-    Macro *macro = g_hash_table_lookup(hoisted->macros, &name);
-
-    if (!macro) {
-        macro = g_new(Macro, 1);
-        *macro = (Macro){g_ptr_array_new(), g_ptr_array_new(), false};
-        fc_words_put(hoisted->macros, name, macro);
-    }
-    return macro;
-}
-
-static void note_macros(FcHoisted *hoisted, Header *header, FcSpan text)
-{
-    const char *place = text.start;
-
-    for (FcToken directive; fc_directive_next(text, &place, &directive);) {
-        if (fc_span_is(directive.name, "define"))
-            g_ptr_array_add(macro_for(hoisted, fc_directive_subject(&directive))->definers, header);
-        else if (fc_directive_tests(&directive) || fc_span_is(directive.name, "undef"))
-            for (FcSpan word; fc_word_next(&directive.body, &word);)
-                g_ptr_array_add(macro_for(hoisted, word)->testers, header);
-    }
-}
-
-static enum CXChildVisitResult note_include(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
-                                            CXClientData data)
-{
-    FcHoisted *hoisted = data;
-    CXFile includer = NULL;
-
-    if (clang_getCursorKind(cursor) == CXCursor_MacroDefinition && !hoisted->is_past_start &&
-        clang_Location_isInSystemHeader(clang_getCursorLocation(cursor))) {
-        g_autofree char *name = fc_take_string(clang_getCursorSpelling(cursor));
-        macro_for(hoisted, fc_span_of_string(name))->is_in_stem = true;
-    }
-    if (clang_getCursorKind(cursor) != CXCursor_InclusionDirective)
-        return CXChildVisit_Continue;
-    CXSourceLocation location = clang_getCursorLocation(cursor);
-    CXFile file = clang_getIncludedFile(cursor);
-    unsigned offset = fc_location_offset(location, &includer);
-    if (clang_Location_isFromMainFile(location)) {
-        hoisted->line_start = offset;
-        hoisted->is_past_start = offset >= hoisted->start;
-    }
-
-    Header *header = header_of(hoisted, file), *outer = header_of(hoisted, includer);
-    if (!header) {
-        gint64 id = id_of(file);
-        header = g_new(Header, 1);
-        *header = (Header){g_ptr_array_new(), .is_hoisted = hoisted->is_past_start,
-                           .line_start = hoisted->line_start};
-        g_hash_table_insert(hoisted->headers, g_memdup2(&id, sizeof id), header);
-        if (header->is_hoisted)
-            note_macros(hoisted, header, fc_file_text(hoisted->translation, file));
-        else if (!is_system_file(file))
-            g_ptr_array_add(hoisted->own_files, file);
-    }
-    if (outer)
-        g_ptr_array_add(outer->includes, header);
-    return CXChildVisit_Continue;
-}
-
-static void make_due(FcHoisted *hoisted, Header *header)
+static void make_due(Check *check, FcHeader *header)
 {
     if (header->is_due)
         return;
     header->is_due = true;
     if (header->is_touched)
-        hoisted->culprit = header;
+        check->culprit = header;
+    check->upsets_sequel |= header->follows > check->reached;
     for (size_t i = 0; i < header->includes->len; i++)
-        make_due(hoisted, header->includes->pdata[i]);
+        make_due(check, header->includes->pdata[i]);
 }
 
-static void touch(const Macro *macro)
+static void touch(const FcMacro *macro)
 {
     for (size_t i = 0; macro && i < macro->definers->len; i++)
-        ((Header *)macro->definers->pdata[i])->is_touched = true;
+        ((FcHeader *)macro->definers->pdata[i])->is_touched = true;
     for (size_t i = 0; macro && i < macro->testers->len; i++)
-        ((Header *)macro->testers->pdata[i])->is_touched = true;
+        ((FcHeader *)macro->testers->pdata[i])->is_touched = true;
 }
 
-static void note_alias(const FcHoisted *hoisted, FcSpan name, FcSpan body)
+/* The record has no #undef, so each counts as coming first in its file. */
+static void read_own_file(const Check *check, CXFile file)
 {
-    for (FcSpan word; fc_word_next(&body, &word);) {
-        Macro *macro = g_hash_table_lookup(hoisted->macros, &word);
-        macro = macro ? macro : g_hash_table_lookup(hoisted->aliases, &word);
-        if (macro && macro->definers->len > 0 && !macro->is_in_stem)
-            fc_words_put(hoisted->aliases, name, macro);
-    }
-}
-
-/* The record has no macro that another expands to, and no #undef. Each #undef counts as coming
- * first in its file. */
-static void read_own_file(const FcHoisted *hoisted, CXFile file)
-{
-    FcSpan text = fc_file_text(hoisted->translation, file);
+    FcSpan text = fc_file_text(check->translation, file);
     const char *place = text.start;
 
-    for (FcToken directive; fc_directive_next(text, &place, &directive);) {
-        FcSpan name = fc_directive_subject(&directive);
-        if (fc_span_is(directive.name, "undef"))
-            touch(g_hash_table_lookup(hoisted->macros, &name));
-        else if (fc_span_is(directive.name, "define") && name.end < directive.body.end &&
-                 *name.end != '(')
-            note_alias(hoisted, name, (FcSpan){name.end, directive.body.end});
-    }
+    for (FcToken directive; fc_directive_next(text, &place, &directive);)
+        if (fc_span_is(directive.name, "undef")) {
+            FcSpan name = fc_directive_subject(&directive);
+            touch(g_hash_table_lookup(check->precompiled->macros, &name));
+        }
+    fc_precompiled_add_aliases(check->precompiled, text);
 }
 
 /* A header that defines the macro, if none that does is due yet. */
-static const Header *early_definer(const Macro *macro)
+static const FcHeader *early_definer(const FcMacro *macro)
 {
     for (size_t i = 0; i < macro->definers->len; i++)
-        if (((const Header *)macro->definers->pdata[i])->is_due)
+        if (((const FcHeader *)macro->definers->pdata[i])->is_due)
             return NULL;
     return macro->is_in_stem || macro->definers->len == 0 ? NULL : macro->definers->pdata[0];
 }
 
-/* The same, unless the project has defined the macro itself. */
-static const Header *early_header(const FcHoisted *hoisted, const Macro *macro, CXCursor expansion)
+/* NULL if the project has defined the macro itself. */
+static const FcHeader *hoisted_definer(const Check *check, CXCursor expansion)
 {
     CXFile file = NULL;
 
-    if (early_definer(macro))
-        fc_location_offset(clang_getCursorLocation(clang_getCursorReferenced(expansion)), &file);
-    const Header *header = file ? header_of(hoisted, file) : NULL;
+    fc_location_offset(clang_getCursorLocation(clang_getCursorReferenced(expansion)), &file);
+    const FcHeader *header = fc_precompiled_header(check->precompiled, file);
     return header && header->is_hoisted ? header : NULL;
 }
 
@@ -203,79 +69,75 @@ static bool is_in_system_file(CXCursor cursor)
     CXFile file = NULL;
 
     fc_location_offset(clang_getCursorLocation(cursor), &file);
-    return clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)) && is_system_file(file);
+    return clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)) &&
+           fc_is_system_file(file);
 }
 
-static void check_include(FcHoisted *hoisted, CXCursor cursor)
+static void check_include(Check *check, CXCursor cursor)
 {
     CXFile file = clang_getIncludedFile(cursor);
-    Header *header = file ? header_of(hoisted, file) : NULL;
+    FcHeader *header = fc_precompiled_header(check->precompiled, file);
+
+    if (header && header->is_in_sequel)
+        check->reached = MAX(check->reached, header->line);
     if (header)
-        make_due(hoisted, header);
-    else if (file && !is_system_file(file))
-        read_own_file(hoisted, file);
+        make_due(check, header);
+    else if (file && !fc_is_system_file(file))
+        read_own_file(check, file);
 }
 
-static enum CXChildVisitResult check(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+static void check_definition(Check *check, FcSpan name, CXCursor cursor)
+{
+    const FcMacro *macro = g_hash_table_lookup(check->precompiled->macros, &name);
+
+    check->upsets_sequel |= macro && macro->minded_line > check->reached;
+    if (macro && !is_in_system_file(cursor))
+        touch(macro);
+}
+
+static void check_expansion(Check *check, FcSpan name, CXCursor cursor)
+{
+    const FcMacro *macro = g_hash_table_lookup(check->precompiled->macros, &name);
+    const FcMacro *aliased = g_hash_table_lookup(check->precompiled->aliases, &name);
+
+    check->upsets_sequel |= macro && macro->defined_line > check->reached;
+    if (macro && early_definer(macro) && !is_in_system_file(cursor))
+        check->culprit = hoisted_definer(check, cursor);
+    if (aliased && !check->culprit)
+        check->culprit = early_definer(aliased);
+}
+
+static enum CXChildVisitResult visit(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
                                      CXClientData data)
 {
-    FcHoisted *hoisted = data;
+    Check *check = data;
     enum CXCursorKind kind = clang_getCursorKind(cursor);
 
     if (kind == CXCursor_InclusionDirective) {
-        check_include(hoisted, cursor);
+        check_include(check, cursor);
     } else if (kind == CXCursor_MacroExpansion || kind == CXCursor_MacroDefinition) {
         CXString spelling = clang_getCursorSpelling(cursor);
-        FcSpan name = fc_span_of_string(clang_getCString(spelling));
-        const Macro *macro = g_hash_table_lookup(hoisted->macros, &name);
-
-        if (macro && !is_in_system_file(cursor)) {
-            if (kind == CXCursor_MacroDefinition)
-                touch(macro);
-            else
-                hoisted->culprit = early_header(hoisted, macro, cursor);
-        }
-        macro =
-            kind == CXCursor_MacroExpansion ? g_hash_table_lookup(hoisted->aliases, &name) : NULL;
-        if (macro && !hoisted->culprit)
-            hoisted->culprit = early_definer(macro);
+        (kind == CXCursor_MacroDefinition ? check_definition : check_expansion)(
+            check, fc_span_of_string(clang_getCString(spelling)), cursor);
         clang_disposeString(spelling);
     }
-    return hoisted->culprit ? CXChildVisit_Break : CXChildVisit_Continue;
-}
-
-FcHoisted *fc_hoisted_new(CXTranslationUnit headers, unsigned start)
-{
-    FcHoisted hoisted = {
-        .headers = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, free_header),
-        .macros = fc_words_new(free_macro),
-        .aliases = fc_words_new(NULL),
-        .own_files = g_ptr_array_new(),
-        .translation = headers,
-        .start = start,
-    };
-    clang_visitChildren(clang_getTranslationUnitCursor(headers), note_include, &hoisted);
-    for (size_t i = 0; i < hoisted.own_files->len; i++)
-        read_own_file(&hoisted, hoisted.own_files->pdata[i]);
-    g_clear_pointer(&hoisted.own_files, g_ptr_array_unref);
-    return g_memdup2(&hoisted, sizeof hoisted);
+    return check->culprit || check->upsets_sequel ? CXChildVisit_Break : CXChildVisit_Continue;
 }
 
 static void reset(G_GNUC_UNUSED void *id, void *data, G_GNUC_UNUSED void *unused)
 {
-    Header *header = data;
+    FcHeader *header = data;
     header->is_due = header->is_touched = false;
 }
 
-bool fc_hoisted_suits(FcHoisted *hoisted, CXTranslationUnit translation, unsigned *line_start)
+bool fc_opening_suits(FcPrecompiled *precompiled, CXTranslationUnit translation, unsigned *line)
 {
     g_autofree char *name = fc_take_string(clang_getTranslationUnitSpelling(translation));
+    Check check = {precompiled, .translation = translation};
 
-    hoisted->translation = translation;
-    hoisted->culprit = NULL;
-    g_hash_table_foreach(hoisted->headers, reset, NULL);
-    read_own_file(hoisted, clang_getFile(translation, name));
-    clang_visitChildren(clang_getTranslationUnitCursor(translation), check, hoisted);
-    *line_start = hoisted->culprit ? hoisted->culprit->line_start : 0;
-    return !hoisted->culprit;
+    g_hash_table_foreach(precompiled->headers, reset, NULL);
+    read_own_file(&check, clang_getFile(translation, name));
+    clang_visitChildren(clang_getTranslationUnitCursor(translation), visit, &check);
+    *line = check.culprit ? check.culprit->line : 0;
+    return !check.culprit && !check.upsets_sequel;
 }

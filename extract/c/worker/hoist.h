@@ -3,16 +3,15 @@
  * only if its own code cannot tell, which is checked after each parse:
  *
  *   it uses or tests no macro of a hoisted header before the place where it includes that header;
- *   it defines or undefines no macro that such a header defines or tests, before that place. */
+ *   it defines or undefines no macro that such a header defines or tests, before that place.
+ *
+ * A sequel (see stems.h) is read ahead of system headers that the file names before it. So also:
+ *
+ *   none of those defines a macro that the sequel defines, or tests and finds undefined;
+ *   neither they nor the file test a macro that the sequel has yet to define. */
 #pragma once
 
-#include "extract/c/worker/translation.h"
+#include "extract/c/worker/precompiled.h"
 
-typedef struct FcHoisted FcHoisted;
-
-/* The headers that the precompiled text includes from byte `start` on. */
-FcHoisted *fc_hoisted_new(CXTranslationUnit headers, unsigned start);
-void fc_hoisted_free(FcHoisted *hoisted);
-
-/* On false, `*line_start` is the place in the precompiled text of the #include that is to blame. */
-bool fc_hoisted_suits(FcHoisted *hoisted, CXTranslationUnit translation, unsigned *line_start);
+/* On false, `*line` is that of the hoisted header which is to blame, or 0 if the sequel is. */
+bool fc_opening_suits(FcPrecompiled *precompiled, CXTranslationUnit translation, unsigned *line);

@@ -12,9 +12,10 @@ enum { MAX_MISFITS_AHEAD = 8 };
 
 typedef struct {
     char *key, *text;
+    FcOpeningParts parts;
     unsigned blamed; /* the #include that made the last misfit, or 0 */
     int header;      /* -1 if its headers have an error */
-    FcHoisted *hoisted;
+    FcPrecompiled *precompiled;
     cJSON *survey; /* of its headers alone */
     int n_misfits_ahead;
 } Opening;
@@ -29,7 +30,7 @@ static void drop_header(Opening *opening)
     if (opening->header >= 0)
         g_close(opening->header, NULL);
     opening->header = -1;
-    g_clear_pointer(&opening->hoisted, fc_hoisted_free);
+    g_clear_pointer(&opening->precompiled, fc_precompiled_free);
     g_clear_pointer(&opening->survey, cJSON_Delete);
 }
 
@@ -70,49 +71,91 @@ static GStrv flags_of(const cJSON *words, FcSpan text, int header)
     return g_strv_builder_end(flags);
 }
 
-static bool is_clean(const GArray *errors)
+static const FcError *first_fault(const GArray *errors, bool minds_warnings)
 {
     for (size_t i = 0; i < errors->len; i++)
-        if (!g_array_index(errors, FcError, i).is_warning)
-            return false;
+        if (minds_warnings || !g_array_index(errors, FcError, i).is_warning)
+            return &g_array_index(errors, FcError, i);
+    return NULL;
+}
+
+/* Returns whether it was there to drop. */
+static bool drop_hoisted(Opening *opening, unsigned line)
+{
+    if (line < opening->parts.hoisted)
+        return false;
+    memset(opening->text + line, ' ', strcspn(opening->text + line, "\n"));
     return true;
 }
 
+/* Likewise. */
+static bool drop_sequel(Opening *opening)
+{
+    FcOpeningParts parts = opening->parts;
+
+    if (parts.hoisted == parts.sequel)
+        return false;
+    memset(opening->text + parts.sequel, '\n', parts.hoisted - parts.sequel);
+    opening->parts.hoisted = parts.sequel;
+    opening->n_misfits_ahead = 0;
+    return true;
+}
+
+/* Leaves out a hoisted header or a sequel that has a fault. One in the stem leaves no header. */
 static void precompile(FcSharing *sharing, const cJSON *plan, const char *stage)
 {
     Opening *opening = &sharing->opening;
-    const char *stem = fc_json_text(plan, "stem"), *text = opening->text;
-    g_auto(GStrv) flags = flags_of(fc_json_member(plan, "flags"), fc_span_of_string(text), -1);
-    CXTranslationUnit headers = fc_translate_headers(
-        sharing->index, fc_json_text(plan, "name"), fc_span_of_string(text),
-        (const char *const *)flags, CXTranslationUnit_DetailedPreprocessingRecord);
+    FcSpan text = fc_span_of_string(opening->text);
+    g_auto(GStrv) flags = flags_of(fc_json_member(plan, "flags"), text, -1);
+    CXTranslationUnit headers = fc_translate_headers(sharing->index, fc_json_text(plan, "name"),
+                                                     text, (const char *const *)flags,
+                                                     CXTranslationUnit_DetailedPreprocessingRecord);
 
     drop_header(opening);
     if (!headers)
         return;
+    opening->precompiled = fc_precompiled_new(headers, opening->parts);
+    /* A sequel's call of an undeclared name may be a macro of a header that was passed over. */
     g_autoptr(GArray) errors = fc_errors_of(headers);
-    if (is_clean(errors)) {
+    const FcError *fault = first_fault(errors, opening->parts.hoisted > opening->parts.sequel);
+    const FcHeader *faulty =
+        fault ? fc_precompiled_header(opening->precompiled, fault->file) : NULL;
+    bool is_sound = !fault && !opening->precompiled->lacks_guard;
+
+    if (is_sound) {
         opening->survey = cJSON_CreateObject();
-        fc_describe_parts(headers, errors, (FcPartsSetup){stage, NULL, strlen(stem) + 1},
+        fc_describe_parts(headers, errors, (FcPartsSetup){stage, NULL, opening->parts.hoisted},
                           opening->survey);
-        opening->hoisted = fc_hoisted_new(headers, (unsigned)strlen(stem));
         opening->header = fc_save_headers(headers, stage);
     }
     clang_disposeTranslationUnit(headers);
+    if (!is_sound && ((faulty && drop_hoisted(opening, faulty->line)) || drop_sequel(opening)))
+        precompile(sharing, plan, stage);
+}
+
+static void take_up(FcSharing *sharing, const cJSON *plan, const char *stage)
+{
+    Opening *opening = &sharing->opening;
+    const char *stem = fc_json_text(plan, "stem"), *sequel = fc_json_text(plan, "sequel");
+
+    clear_opening(opening);
+    opening->key = g_strdup(fc_json_text(plan, "key"));
+    opening->text = g_strconcat(stem, "\n", sequel, fc_json_text(plan, "hoisted"), NULL);
+    opening->parts.sequel = (unsigned)strlen(stem) + 1;
+    opening->parts.hoisted = opening->parts.sequel + (unsigned)strlen(sequel);
+    precompile(sharing, plan, stage);
 }
 
 /* A header that spoils two files in a row is hoisted no longer, and the opening starts afresh. */
-static void blame(FcSharing *sharing, const cJSON *plan, const char *stage, unsigned line_start)
+static void blame(FcSharing *sharing, const cJSON *plan, const char *stage, unsigned line)
 {
     Opening *opening = &sharing->opening;
-    char *line = opening->text + line_start;
 
-    if (line_start == opening->blamed) {
-        memset(line, ' ', strcspn(line, "\n"));
+    if (line == opening->blamed && drop_hoisted(opening, line)) {
         precompile(sharing, plan, stage);
         opening->n_misfits_ahead = MIN(opening->n_misfits_ahead, 0);
     }
-    opening->blamed = line_start;
+    opening->blamed = line;
 }
 
 static void add_inherited_parts(const Opening *opening, GHashTable *known, cJSON *survey)
@@ -143,13 +186,10 @@ static cJSON *survey_sharing(FcSharing *sharing, const cJSON *request, const GSt
     const cJSON *plan = fc_json_member(request, "opening");
     Opening *opening = &sharing->opening;
 
-    if (plan && g_strcmp0(fc_json_text(plan, "key"), opening->key) != 0) {
-        clear_opening(opening);
-        opening->key = g_strdup(fc_json_text(plan, "key"));
-        opening->text =
-            g_strconcat(fc_json_text(plan, "stem"), fc_json_text(plan, "hoisted"), NULL);
+    if (plan && g_strcmp0(fc_json_text(plan, "key"), opening->key) != 0)
+        take_up(sharing, plan, setup.stage);
+    if (plan && opening->n_misfits_ahead > MAX_MISFITS_AHEAD && drop_sequel(opening))
         precompile(sharing, plan, setup.stage);
-    }
     if (!plan || opening->header < 0 || opening->n_misfits_ahead > MAX_MISFITS_AHEAD)
         return NULL;
 
@@ -168,7 +208,8 @@ static cJSON *survey_sharing(FcSharing *sharing, const cJSON *request, const GSt
 
     g_autoptr(GArray) errors = fc_errors_of(translation);
     unsigned blamed = 0;
-    bool suits = is_clean(errors) && fc_hoisted_suits(opening->hoisted, translation, &blamed);
+    bool suits =
+        !first_fault(errors, false) && fc_opening_suits(opening->precompiled, translation, &blamed);
     cJSON *survey = suits ? cJSON_CreateObject() : NULL;
     opening->n_misfits_ahead += suits ? -1 : 1;
     if (suits) {
