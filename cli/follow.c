@@ -124,14 +124,31 @@ static void skip_present(FcFollower *follower)
     }
 }
 
+static char *folder_of(const char *path)
+{
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    return fc_is_folder(path) ? g_strdup(path) : g_path_get_dirname(whole);
+}
+
+bool fc_follower_listen(FcFollower *follower, GError **error)
+{
+    g_autofree char *folder = folder_of(follower->path);
+
+    follower->notices = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    return (follower->notices >= 0 && listen_to(follower, folder)) ||
+           fc_fail(error, folder, 0,
+                   "cannot be followed: %s\nCheck its permissions, and the limits in "
+                   "/proc/sys/fs/inotify.",
+                   g_strerror(errno));
+}
+
 FcFollower *fc_follower_new(const char *path, bool is_coming, GError **error)
 {
     g_autoptr(FcFollower) follower = g_new(FcFollower, 1);
     bool is_folder = fc_is_folder(path), exists = g_file_test(path, G_FILE_TEST_EXISTS);
-    g_autofree char *whole = g_canonicalize_filename(path, NULL);
-    g_autofree char *folder = is_folder ? g_strdup(path) : g_path_get_dirname(whole);
+    g_autofree char *folder = folder_of(path);
 
-    *follower = (FcFollower){g_strdup(path), inotify_init1(IN_NONBLOCK | IN_CLOEXEC),
+    *follower = (FcFollower){g_strdup(path), -1,
                              g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_followed)};
     if (is_coming)
         skip_present(follower);
@@ -141,12 +158,7 @@ FcFollower *fc_follower_new(const char *path, bool is_coming, GError **error)
     else if (!exists && ((!is_coming && isnan(fc_trial_number(path))) || !fc_is_folder(folder)))
         fc_fail(error, path, 0,
                 "there is no such file or folder\nGive the folder where GenProg runs, or its log.");
-    else if (follower->notices < 0 || !listen_to(follower, folder))
-        fc_fail(error, folder, 0,
-                "cannot be followed: %s\nCheck its permissions, and the limits in "
-                "/proc/sys/fs/inotify.",
-                g_strerror(errno));
-    else
+    else if (!is_coming || fc_follower_listen(follower, error))
         return g_steal_pointer(&follower);
     return NULL;
 }
@@ -188,7 +200,8 @@ GPtrArray *fc_follower_read(FcFollower *follower, const FcSupervisor *supervisor
     /* Listening comes before looking, so that no change falls between the two. */
     while (read(follower->notices, notices, sizeof notices) > 0)
         continue;
-    listen_below(follower, follower->path, SEED_FOLDER_DEPTH);
+    if (follower->notices >= 0)
+        listen_below(follower, follower->path, SEED_FOLDER_DEPTH);
     g_autoptr(GArray) inputs = find_logs(follower);
 
     for (size_t i = 0; i < inputs->len; i++) {

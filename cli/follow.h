@@ -22,7 +22,11 @@ FcFollower *fc_follower_new(const char *path, bool is_coming, GError **error);
 void fc_follower_free(FcFollower *follower);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcFollower, fc_follower_free)
 
-/* Becomes readable when something may have changed. */
+/* Call it once, unless a run was coming, and then read again. It is apart from the first reading,
+ * since the kernel takes longer to stop listening than a finished log takes to forecast. */
+bool fc_follower_listen(FcFollower *follower, GError **error);
+
+/* Becomes readable when something may have changed. It is -1 until the follower listens. */
 int fc_follower_descriptor(const FcFollower *follower);
 
 /* The FcFollowed that have a log, in the order of their seeds. The caller owns the array, whose

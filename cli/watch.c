@@ -168,8 +168,11 @@ static bool follow(Watch *watch, GError **error)
             fc_supervisor_stop(watch->supervisor);
             return watch->has_stopped = true;
         }
-        await_change(watch, MAX(MIN_PAUSE_MS, PAUSE_PER_WORK * milliseconds_since(start)),
-                     patience);
+        if (fc_follower_descriptor(watch->follower) >= 0)
+            await_change(watch, MAX(MIN_PAUSE_MS, PAUSE_PER_WORK * milliseconds_since(start)),
+                         patience);
+        else if (!fc_follower_listen(watch->follower, error))
+            return false;
     }
 }
 

@@ -94,16 +94,10 @@ static void add_mutated(cJSON *fields, const GPtrArray *mutated)
 /* What a run that has not started would read. */
 static void add_configuration(cJSON *fields, const FcEvidence *evidence)
 {
-    const FcSettings *settings = evidence->log->settings;
-    cJSON *options = cJSON_AddObjectToObject(fields, "options");
+
+    cJSON_AddItemToObject(fields, "options", fc_settings_to_json(evidence->log->settings));
     cJSON *files = cJSON_AddArrayToObject(fields, "files");
 
-    for (size_t i = 0; i < settings->len; i++) {
-        g_autofree char *name = fc_settings_name(settings, i);
-        g_autofree char *value = fc_settings_text(settings, name, "");
-        if (g_str_is_ascii(name) && !fc_json_member(options, name))
-            fc_json_add_text(options, name, value);
-    }
     for (size_t i = 0; i < evidence->files->len; i++)
         cJSON_AddItemToArray(
             files, fc_json_new_text(g_array_index(evidence->files, FcProgramFile, i).expected));
