@@ -292,6 +292,16 @@ def test_a_header_shared_past_the_systems_changes_no_count(fixcast, tmp_path, he
         assert together[f"{name}:f"] == alone[f"{name}:f"], name
 
 
+def test_no_message_names_a_passing_copy(fixcast, tmp_path):
+    write(tmp_path, {"a.c": "struct { int x; } s;\nint f(void) { return s.y; }\n"})
+    write(tmp_path, {"b.c": f'#include "{tmp_path}/gone.h"\nint f(void) {{ return GONE; }}\n'})
+    unnamed, missing = (
+        row["diagnostics"][0]["message"] for row in fixcast("extract", tmp_path).rows
+    )
+    assert "(unnamed at a.c:1:1)" in unnamed
+    assert f"since '{tmp_path}/gone.h' was not found" in missing
+
+
 def test_the_cache_is_never_stale(fixcast, tmp_path):
     write(tmp_path, {"a.c": USES_STEP, "late/step.h": CALLS_ONCE})
     write_database(tmp_path, {"a.c": "-Iearly -Ilate"})

@@ -43,6 +43,15 @@ static char *path_off_stage(CXFile file, const char *stage)
     return g_strdup(g_str_has_prefix(path, stage) ? path + strlen(stage) : path);
 }
 
+static void take_off_stage(char **message, const char *stage)
+{
+    GString *text = g_string_new(*message);
+
+    g_string_replace(text, stage, "", 0);
+    g_free(*message);
+    *message = g_string_free(text, false);
+}
+
 static File *file_for(Reader *reader, CXFile handle)
 {
     File *known = g_hash_table_lookup(reader->by_handle, handle);
@@ -334,7 +343,8 @@ void fc_describe_parts(CXTranslationUnit translation, GArray *errors, FcPartsSet
 
     file_for(&reader, clang_getFile(translation, name));
     for (size_t i = 0; i < errors->len; i++) {
-        const FcError *error = &g_array_index(errors, FcError, i);
+        FcError *error = &g_array_index(errors, FcError, i);
+        take_off_stage(&error->message, setup.stage);
         const char *end = strstr(error->message, NOT_FOUND);
         reader.has_errors |= !error->is_warning;
         if (error->file && !error->is_warning)

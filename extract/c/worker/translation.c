@@ -96,6 +96,15 @@ static bool is_about_attribute(const char *message)
     return false;
 }
 
+/* Clang calls a type `(unnamed struct at /path/x.h:5:1)`, and the path may be a passing copy's. */
+static char *without_folders(const char *message)
+{
+    g_autoptr(GRegex) place =
+        strstr(message, " at /") ? g_regex_new(" at /.*?([^/]*:\\d+:\\d+\\))", G_REGEX_RAW, 0, NULL)
+                                 : NULL;
+    return place ? g_regex_replace(place, message, -1, 0, " at \\1", 0, NULL) : g_strdup(message);
+}
+
 GArray *fc_errors_of(CXTranslationUnit translation)
 {
     GArray *errors = g_array_new(false, false, sizeof(FcError));
@@ -113,7 +122,7 @@ GArray *fc_errors_of(CXTranslationUnit translation)
             unsigned line = 0;
             clang_getExpansionLocation(location, &error.file, &line, NULL, &error.offset);
             error.line = (int)line;
-            error.message = g_steal_pointer(&message);
+            error.message = without_folders(message);
             g_array_append_val(errors, error);
         }
         clang_disposeDiagnostic(diagnostic);
