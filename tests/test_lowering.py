@@ -124,6 +124,11 @@ PROGRAMS = {
         int w(void) { return g++; }""",
         ["AR", "AAR"],
     ),
+    "range-in-a-macro": (
+        """#define ALL(n) [0 ... n] = 7
+        void t(void) { int b[4] = {ALL(3)}; }""",
+        ["AAAAR"],
+    ),
     "partial-for-in-macros": (
         """#define UNTIL(done) for (; !(done);)
         #define FOREVER(step) for (;; step)

@@ -13,7 +13,9 @@ static int note_tag(const char *reference, git_oid *id, void *data)
     g_autoptr(git_object) tag = NULL, target = NULL;
 
     int code = git_object_lookup(&tag, tagging->history->repository, id, GIT_OBJECT_ANY);
-    if (code != 0 || (code = git_object_peel(&target, tag, GIT_OBJECT_COMMIT)) != 0)
+    if (code == 0)
+        code = git_object_peel(&target, tag, GIT_OBJECT_COMMIT);
+    if (code != 0)
         return code == GIT_EPEEL || code == GIT_EINVALIDSPEC ? 0 : code; /* it may name a key */
     guint32 commit = fc_history_find(tagging->history, git_object_id(target));
     if (commit == FC_NONE || (tagging->tags[commit] && strcmp(tagging->tags[commit], name) < 0))

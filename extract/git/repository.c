@@ -138,7 +138,9 @@ git_commit *fc_repository_commit(git_repository *repository, const char *revisio
     git_object *commit = NULL;
 
     int code = git_revparse_single(&named, repository, revision);
-    if (code == 0 && (code = git_object_peel(&commit, named, GIT_OBJECT_COMMIT)) == 0)
+    if (code == 0)
+        code = git_object_peel(&commit, named, GIT_OBJECT_COMMIT);
+    if (code == 0)
         return (git_commit *)commit;
 
     g_autofree char *what = g_strdup_printf("the commit '%s'", revision);

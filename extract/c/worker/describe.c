@@ -1,8 +1,8 @@
 #include "extract/c/worker/describe.h"
 
 #include "extract/c/worker/count.h"
+#include "extract/c/worker/loss.h"
 #include "extract/c/worker/lowering.h"
-#include "extract/c/worker/translation.h"
 
 typedef struct {
     FcParseMode mode;
@@ -137,6 +137,7 @@ void fc_describe(CXTranslationUnit translation, FcParseMode mode, FcUnit *unit)
         FcFunction *function = unit->functions->pdata[i];
         g_hash_table_insert(unused, function->name, function);
     }
+    fc_echo_errors(translation, errors);
     clang_visitChildren(clang_getTranslationUnitCursor(translation), visit_declaration, &describer);
     drop_overridden(unit->functions);
 

@@ -7,6 +7,15 @@ static unsigned offset_of(CXCursor cursor)
     return fc_location_offset(clang_getCursorLocation(cursor), NULL);
 }
 
+static bool share_file(const FcSyntax *first, const FcSyntax *second)
+{
+    CXFile one = NULL, other = NULL;
+
+    fc_location_offset(clang_getCursorLocation(first->cursor), &one);
+    fc_location_offset(clang_getCursorLocation(second->cursor), &other);
+    return clang_File_isEqual(one, other);
+}
+
 static bool is_broken(const FcSyntax *syntax)
 {
     if (clang_isDeclaration(syntax->kind) && clang_isInvalidDeclaration(syntax->cursor))
@@ -79,13 +88,14 @@ bool fc_find_loss(const FcSyntax *function, FcSpan text, const GArray *opaque, u
 {
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     const FcSyntax *broken = note_nodes(function, places);
-    CXSourceRange body = clang_getCursorExtent(fc_syntax_last(function)->cursor);
-    unsigned start = fc_location_offset(clang_getRangeStart(body), NULL), opaque_end = 0;
-    unsigned end = fc_location_offset(clang_getRangeEnd(body), NULL);
-    FcSpan rest = {text.start + start, text.start + MIN(end, fc_span_length(text))};
-    size_t next = first_from(opaque, start);
+    FcExtent body = fc_extent_of(fc_syntax_last(function)->cursor);
+    unsigned opaque_end = 0;
 
-    *offset = broken ? offset_of(broken->cursor) : 0;
+    *offset = offset_of(broken && share_file(broken, function) ? broken->cursor : function->cursor);
+    if (!share_file(fc_syntax_last(function), function))
+        return broken;
+    FcSpan rest = {text.start + body.start, text.start + MIN(body.end, fc_span_length(text))};
+    size_t next = first_from(opaque, body.start);
     for (FcToken token; !broken && fc_token_next(&rest, &token);) {
         bool needs_node = token.kind == FC_TOKEN_WORD && !is_silent(token.text);
 
@@ -101,6 +111,41 @@ bool fc_find_loss(const FcSyntax *function, FcSpan text, const GArray *opaque, u
             return true;
     }
     return broken;
+}
+
+typedef struct {
+    GArray *errors;
+    GHashTable *firsts; /* CXFile -> the index of its first error */
+} Echoer;
+
+static void echo(CXFile file, CXSourceLocation *includes, unsigned n_includes, CXClientData data)
+{
+    const Echoer *echoer = data;
+    void *first = NULL;
+
+    if (!g_hash_table_lookup_extended(echoer->firsts, file, NULL, &first))
+        return;
+    for (unsigned i = 0; i < n_includes; i++) {
+        FcError error = {.is_in_function = true};
+        unsigned line = 0;
+        error.message =
+            g_strdup(g_array_index(echoer->errors, FcError, GPOINTER_TO_SIZE(first)).message);
+        clang_getExpansionLocation(includes[i], &error.file, &line, NULL, &error.offset);
+        error.line = (int)line;
+        g_array_append_val(echoer->errors, error);
+    }
+}
+
+void fc_echo_errors(CXTranslationUnit translation, GArray *errors)
+{
+    g_autoptr(GHashTable) firsts = g_hash_table_new(NULL, NULL);
+
+    for (size_t i = errors->len; i-- > 0;)
+        if (!g_array_index(errors, FcError, i).is_warning)
+            g_hash_table_insert(firsts, g_array_index(errors, FcError, i).file,
+                                GSIZE_TO_POINTER(i));
+    if (g_hash_table_size(firsts) > 0)
+        clang_getInclusions(translation, echo, &(Echoer){errors, firsts});
 }
 
 GArray *fc_find_lost_functions(FcSpan text, const GArray *seen)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "extract/c/worker/syntax.h"
-#include "extract/source/span.h"
+#include "extract/c/worker/translation.h"
 
 /* A stretch of a file, in bytes. */
 typedef struct {
@@ -14,6 +14,10 @@ typedef struct {
 /* `text` is the function's file, and `opaque` its stretches whose words the tree need not show,
  * sorted by their starts. On true, `*offset` is where something was lost. */
 bool fc_find_loss(const FcSyntax *function, FcSpan text, const GArray *opaque, unsigned *offset);
+
+/* A function may #include some of its statements. This repeats a file's first error at each
+ * #include that leads to it, where only a function around that line heeds it. */
+void fc_echo_errors(CXTranslationUnit translation, GArray *errors);
 
 /* A definition that the tree lacks. */
 typedef struct {

@@ -2,6 +2,7 @@
  * libclang shows an initialiser as written, so its designators and elided braces are resolved
  * here, by the rules of C17 6.7.9. */
 #include "extract/c/worker/lowering.h"
+#include "extract/c/worker/translation.h"
 
 /* An object, and which of its parts the initialiser gives. */
 typedef struct {
@@ -157,19 +158,17 @@ static bool find_field(Step *step, CXCursor field)
     return false;
 }
 
-/* Whether two index expressions are `[a ... b]` rather than `[a][b]`. */
-static bool is_range(const FcSyntax *first, const FcSyntax *second)
+/* Whether two index expressions are `[a ... b]` rather than `[a][b]`. Only an array of arrays can
+ * take the second, and there the text must tell. */
+static bool is_range(const Object *array, const FcSyntax *first, const FcSyntax *second)
 {
-    CXFile file = NULL;
-    size_t size = 0;
-    unsigned from =
-        fc_location_offset(clang_getRangeEnd(clang_getCursorExtent(first->cursor)), &file);
-    unsigned to =
-        fc_location_offset(clang_getRangeStart(clang_getCursorExtent(second->cursor)), NULL);
-    const char *text =
-        clang_getFileContents(clang_Cursor_getTranslationUnit(first->cursor), file, &size);
+    FcExtent left = fc_extent_of(first->cursor), right = fc_extent_of(second->cursor);
 
-    return text && from < to && to <= size && memmem(text + from, to - from, "...", 3);
+    if (!is_array(array) || clang_getArraySize(clang_getCanonicalType(part_type(array, 0))) < 0)
+        return true;
+    FcSpan text = fc_file_text(clang_Cursor_getTranslationUnit(first->cursor), left.file);
+    return left.end < right.start && right.start <= fc_span_length(text) &&
+           fc_span_find((FcSpan){text.start + left.end, text.start + right.start}, "...");
 }
 
 static size_t index_of(const FcSyntax *designator)
@@ -199,7 +198,8 @@ static void follow_designators(Filler *filler, GArray *path, const FcSyntax *ite
         else
             step->part = index_of(designator);
         if (designator + 1 < value && clang_isExpression(designator->kind) &&
-            clang_isExpression(designator[1].kind) && is_range(designator, designator + 1))
+            clang_isExpression(designator[1].kind) &&
+            is_range(step->object, designator, designator + 1))
             spread(filler, step, index_of(++designator));
 
         Object *part = enter(filler, *step);

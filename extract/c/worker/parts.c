@@ -43,15 +43,6 @@ static char *path_off_stage(CXFile file, const char *stage)
     return g_strdup(g_str_has_prefix(path, stage) ? path + strlen(stage) : path);
 }
 
-static void take_off_stage(char **message, const char *stage)
-{
-    GString *text = g_string_new(*message);
-
-    g_string_replace(text, stage, "", 0);
-    g_free(*message);
-    *message = g_string_free(text, false);
-}
-
 static File *file_for(Reader *reader, CXFile handle)
 {
     File *known = g_hash_table_lookup(reader->by_handle, handle);
@@ -93,6 +84,14 @@ static int line_of(CXSourceLocation location)
     unsigned line = 0;
     clang_getExpansionLocation(location, NULL, &line, NULL, NULL);
     return (int)line;
+}
+
+/* An #include can put one end of a definition in another file. */
+static int line_in(const File *file, CXSourceLocation location, int otherwise)
+{
+    CXFile own = NULL;
+    fc_location_offset(location, &own);
+    return clang_File_isEqual(own, file->file) ? line_of(location) : otherwise;
 }
 
 /* A macro with a semicolon or a call in it cannot have expanded to nothing. */
@@ -180,13 +179,53 @@ static int compare_stretches(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
+static int compare_ranges(const void *first, const void *second)
+{
+    FcStretch a = stretch_of(*(const CXSourceRange *)first, NULL);
+    FcStretch b = stretch_of(*(const CXSourceRange *)second, NULL);
+    return compare_stretches(&a, &b);
+}
+
+/* Takes the file's own from the list, but none that holds a function. Gives how many it left. */
+static unsigned take_skips(const File *file, CXSourceRangeList *list, GArray *ranges)
+{
+    g_autoptr(FcIds) names = fc_ids_new();
+    unsigned n = list->count;
+
+    for (size_t i = 0; n > 0 && i < file->functions->len; i++)
+        fc_ids_add(names,
+                   (int)fc_location_offset(
+                       clang_getCursorLocation(g_array_index(file->functions, CXCursor, i)), NULL));
+    fc_ids_settle(names);
+    g_array_set_size(ranges, 0);
+    for (unsigned i = 0; i < n; i++) {
+        CXFile own = NULL;
+        FcStretch stretch = stretch_of(list->ranges[i], &own);
+        if (clang_File_isEqual(own, file->file) &&
+            fc_ids_rank(names, (int)stretch.start) == fc_ids_rank(names, (int)stretch.end))
+            g_array_append_val(ranges, list->ranges[i]);
+    }
+    clang_disposeSourceRangeList(list);
+    return n - ranges->len;
+}
+
 static void add_skips(const Reader *reader, File *file, cJSON *part)
 {
-    CXSourceRangeList *skipped = clang_getSkippedRanges(reader->translation, file->file);
+    g_autoptr(GArray) ranges = g_array_new(false, false, sizeof(CXSourceRange));
     g_autoptr(GString) lines = g_string_new(NULL);
-    for (unsigned i = 0; i < skipped->count; i++) {
-        CXSourceRange range = skipped->ranges[i];
+    unsigned end = 0;
+
+    /* The first call tells only of the first inclusion, and a later one may compile its skips. */
+    if (take_skips(file, clang_getSkippedRanges(reader->translation, file->file), ranges) > 0) {
+        take_skips(file, clang_getAllSkippedRanges(reader->translation), ranges);
+        g_array_sort(ranges, compare_ranges);
+    }
+    for (size_t i = 0; i < ranges->len; i++) {
+        CXSourceRange range = g_array_index(ranges, CXSourceRange, i);
         FcStretch stretch = stretch_of(range, NULL);
+        if (stretch.start < end)
+            continue;
+        end = stretch.end;
         g_array_append_val(file->opaque, stretch);
         g_array_append_val(file->seen, stretch);
         FcSpan text = text_of(reader, file);
@@ -194,7 +233,6 @@ static void add_skips(const Reader *reader, File *file, cJSON *part)
             g_string_append_printf(lines, " %d %d", line_of(clang_getRangeStart(range)) + 1,
                                    line_of(clang_getRangeEnd(range)) - 1);
     }
-    clang_disposeSourceRangeList(skipped);
     g_array_sort(file->opaque, compare_stretches);
     if (lines->len > 0)
         cJSON_AddStringToObject(part, "skips", lines->str);
@@ -263,8 +301,8 @@ static void add_function(const Reader *reader, File *file, CXCursor cursor, cJSO
     CXSourceRange extent = clang_getCursorExtent(cursor);
     int line = line_of(clang_getCursorLocation(cursor)), measures[FC_N_FUNCTION_MEASURES];
     FcLost place = {.line = line,
-                    .first_line = MIN(line, line_of(clang_getRangeStart(extent))),
-                    .last_line = line_of(clang_getRangeEnd(extent))};
+                    .first_line = MIN(line, line_in(file, clang_getRangeStart(extent), line)),
+                    .last_line = line_in(file, clang_getRangeEnd(extent), line)};
 
     if (!measure_soundly(reader, file, cursor, measures, json))
         memset(measures, -1, sizeof measures);
@@ -332,6 +370,18 @@ static void add_part(const Reader *reader, File *file, bool is_main, cJSON *part
     }
 }
 
+/* Clang's messages name the private copies, whose folder differs from run to run. */
+static void unstage_message(FcError *error, const char *stage)
+{
+    GString *text = g_string_new(error->message);
+
+    g_string_replace(text, stage, "", 0);
+    for (const char *place = NULL; (place = strstr(text->str, " at /"));) /* an unnamed type's */
+        g_string_erase(text, place - text->str, (gssize)strcspn(place, ")"));
+    g_free(error->message);
+    error->message = g_string_free(text, false);
+}
+
 void fc_describe_parts(CXTranslationUnit translation, GArray *errors, FcPartsSetup setup,
                        cJSON *survey)
 {
@@ -344,7 +394,7 @@ void fc_describe_parts(CXTranslationUnit translation, GArray *errors, FcPartsSet
     file_for(&reader, clang_getFile(translation, name));
     for (size_t i = 0; i < errors->len; i++) {
         FcError *error = &g_array_index(errors, FcError, i);
-        take_off_stage(&error->message, setup.stage);
+        unstage_message(error, setup.stage);
         const char *end = strstr(error->message, NOT_FOUND);
         reader.has_errors |= !error->is_warning;
         if (error->file && !error->is_warning)
@@ -352,6 +402,7 @@ void fc_describe_parts(CXTranslationUnit translation, GArray *errors, FcPartsSet
         if (end && !reader.missing)
             reader.missing = fc_span_copy((FcSpan){error->message + 1, end});
     }
+    fc_echo_errors(translation, errors);
     reader.included = setup.listed_length != 0 ? cJSON_AddArrayToObject(survey, "files") : NULL;
     clang_visitChildren(clang_getTranslationUnitCursor(translation), collect, &reader);
     for (size_t i = 0; i < files->len; i++) {
