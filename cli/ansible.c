@@ -4,7 +4,6 @@
 #include "extract/ansible/build.h"
 #include "extract/ansible/rows.h"
 #include "extract/ansible/vocabulary.h"
-
 #include "extract/source/file.h"
 
 #include <errno.h>
@@ -25,8 +24,78 @@ static char *real_path(const char *path, GError **error)
     return fc_is_folder(real) ? g_build_filename(real, "/", NULL) : g_steal_pointer(&real);
 }
 
+/* Whether a role is a project of its own: a repository, or ignored by the one around it. */
+static bool stands_apart(const char *folder, const char *top)
+{
+    g_autofree char *place = g_strdup(folder);
+
+    for (; strlen(place) > strlen(top); fc_folder_go_up(place)) {
+        g_autofree char *git = g_strconcat(place, ".git", NULL);
+        if (g_file_test(git, G_FILE_TEST_EXISTS))
+            return true;
+    }
+    g_autoptr(git_repository) repository = fc_repository_owning(top);
+    g_autofree char *prefix = repository ? fc_repository_prefix(repository, folder) : NULL;
+    return prefix && fc_repository_ignores(repository, prefix);
+}
+
+static bool has_folder(const char *folder, const char *name)
+{
+    g_autofree char *path = g_strconcat(folder, name, NULL);
+    return fc_is_folder(path);
+}
+
+/* The `roles` that a folder is or lies in, perhaps in a group, as roles/network/calico; or NULL. */
+static char *roles_around(const char *folder)
+{
+    enum { MAX_STEPS = 3 };
+    g_autofree char *place = g_strdup(folder);
+
+    for (int n = 0; !g_str_has_suffix(place, "/roles/"); n++)
+        if (n == MAX_STEPS || !fc_folder_go_up(place))
+            return NULL;
+    return g_steal_pointer(&place);
+}
+
+static bool is_role(const char *folder)
+{
+    g_auto(GStrv) parts = g_strsplit(FC_ROLE_PARTS, " ", -1);
+
+    for (char **part = parts; *part; part++)
+        if (has_folder(folder, *part))
+            return true;
+    return g_str_has_suffix(folder, "/roles/");
+}
+
+/* `known` spares asking Git about each of a thousand files. It may be NULL. */
+static char *project_of_role(const char *folder, const char *known)
+{
+    g_autofree char *roles = roles_around(folder), *top = g_strdup(roles);
+
+    if (!roles || !fc_folder_go_up(top) || (known && g_str_has_prefix(top, known)) ||
+        !is_role(folder) || stands_apart(folder, top))
+        return g_strdup(folder);
+    /* A home folder holds too much else. */
+    return fc_path_under(g_get_home_dir(), top) ? g_steal_pointer(&roles) : g_steal_pointer(&top);
+}
+
+void fc_take_in_project(char **top, const char *path, bool widens_roles)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *folder = fc_is_folder(path) ? g_build_filename(path, "/", NULL) : NULL;
+    bool is_part = !folder || fc_is_among(name, FC_ROLE_PARTS) ||
+                   (g_str_equal(name, "playbooks") && has_folder(folder, "../roles"));
+    g_autofree char *nearest = is_part ? fc_ansible_top(folder ? folder : path) : g_strdup(folder);
+    g_autofree char *own =
+        is_part || widens_roles ? project_of_role(nearest, *top) : g_strdup(nearest);
+
+    *top = *top ? *top : g_strdup(own);
+    while (!g_str_has_prefix(own, *top))
+        fc_folder_go_up(*top);
+}
+
 /* The folder that holds the projects of all the arguments. */
-static char *find_top(char **arguments, GPtrArray *paths, GError **error)
+static char *find_top(char **arguments, bool widens_roles, GPtrArray *paths, GError **error)
 {
     g_autofree char *top = NULL;
 
@@ -35,14 +104,7 @@ static char *find_top(char **arguments, GPtrArray *paths, GError **error)
         if (!path)
             return NULL;
         g_ptr_array_add(paths, path);
-        g_autofree char *name = g_path_get_basename(path);
-        g_autofree char *roles = g_build_filename(path, "../roles", NULL);
-        bool is_project = g_str_has_suffix(path, "/") && !fc_is_among(name, FC_ROLE_PARTS) &&
-                          !(g_str_equal(name, "playbooks") && fc_is_folder(roles));
-        g_autofree char *own = is_project ? g_strdup(path) : fc_ansible_top(path);
-        top = top ? top : g_strdup(own);
-        while (!g_str_has_prefix(own, top))
-            fc_folder_go_up(top);
+        fc_take_in_project(&top, path, widens_roles);
     }
     for (size_t i = 0; top && i < paths->len; i++) {
         char *path = paths->pdata[i];
@@ -58,7 +120,8 @@ static GString *read_standard_input(G_GNUC_UNUSED const FcTree *tree,
 }
 
 /* Standard input is a project of one file, a playbook or a list of tasks. */
-static FcTree *open_tree(const FcContext *context, GPtrArray *paths, GError **error)
+static FcTree *open_tree(const FcContext *context, bool widens_roles, GPtrArray *paths,
+                         GError **error)
 {
     char **arguments = context->options->arguments;
 
@@ -68,7 +131,7 @@ static FcTree *open_tree(const FcContext *context, GPtrArray *paths, GError **er
         g_ptr_array_add(paths, g_strdup(""));
         return tree;
     }
-    g_autofree char *top = find_top(arguments, paths, error);
+    g_autofree char *top = find_top(arguments, widens_roles, paths, error);
     return top ? fc_open_checkout(context, top, error) : NULL;
 }
 
@@ -130,12 +193,26 @@ static size_t report_files(const FcContext *context, FcAnalysis *analysis, const
     return n_analysed;
 }
 
+/* A file that was named may be too broken to be known as Ansible's. */
+static bool explain_nothing(const char *argument, const FcAnalysis *analysis, GError **error)
+{
+    const char *path = analysis->paths->pdata[0];
+    const FcEntry *entry = fc_ansible_may_read(path) ? fc_tree_find(analysis->tree, path) : NULL;
+    const FcFile *file = entry ? fc_layout_open(analysis->layout, entry, FC_FILE_TASKS) : NULL;
+
+    if (!file || !fc_file_is_broken(file))
+        return fc_fail(error, argument, 0,
+                       "has no Ansible in it\nGive a playbook, a role, or a folder of them.");
+    FcDiagnostic cause = g_array_index(file->diagnostics, FcDiagnostic, file->diagnostics->len - 1);
+    return fc_fail(error, argument, cause.line, "%s", cause.message);
+}
+
 bool fc_analyse(const FcContext *context, FcAnalysis *analysis, GArray *uses, GError **error)
 {
     *analysis = (FcAnalysis){.library = fc_library_new(false),
                              .paths = g_ptr_array_new_with_free_func(g_free),
                              .diagnostics = fc_diagnostics_new()};
-    analysis->tree = open_tree(context, analysis->paths, error);
+    analysis->tree = open_tree(context, uses != NULL, analysis->paths, error);
     if (!analysis->tree)
         return false;
     analysis->layout =
@@ -148,8 +225,7 @@ bool fc_analyse(const FcContext *context, FcAnalysis *analysis, GArray *uses, GE
         if (fc_analysis_covers(analysis, ((const FcFile *)all->pdata[i])->path))
             g_ptr_array_add(files, all->pdata[i]);
     if (files->len == 0)
-        return fc_fail(error, context->options->arguments[0], 0,
-                       "has no Ansible in it\nGive a playbook, a role, or a folder of them.");
+        return explain_nothing(context->options->arguments[0], analysis, error);
     /* With any file analysed, a broken one makes the result partial, and not an error. */
     context->output->n_records += report_files(context, analysis, files);
     return true;

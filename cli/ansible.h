@@ -13,8 +13,13 @@ typedef struct {
     FcDiagnostics *diagnostics; /* of the files that those cover */
 } FcAnalysis;
 
-/* A file is analysed within the project around it. Tells the console what could not be analysed.
- * `uses` is as for fc_graph_build. */
+/* Makes `*top`, which starts as NULL, a folder that also holds the project around a file or folder.
+ * The path is absolute, with no link in it. Unless `widens_roles`, the folder of a role, or of
+ * roles, is a project itself. */
+void fc_take_in_project(char **top, const char *path, bool widens_roles);
+
+/* Tells the console what could not be analysed. `uses` is as for fc_graph_build. Without them, the
+ * graph is to be shown whole, so a role's folder is analysed alone. */
 bool fc_analyse(const FcContext *context, FcAnalysis *analysis, GArray *uses, GError **error);
 
 bool fc_analysis_covers(const FcAnalysis *analysis, const char *path);

@@ -1,8 +1,8 @@
 #include "cli/project.h"
 
+#include "cli/ansible.h"
 #include "cli/sources.h"
 #include "extract/ansible/rows.h"
-#include "extract/ansible/vocabulary.h"
 #include "extract/git/work_tree.h"
 #include "extract/scope.h"
 #include "extract/source/file.h"
@@ -54,17 +54,22 @@ FcTree *fc_open_checkout(const FcContext *context, const char *folder, GError **
                : NULL;
 }
 
-/* The Ansible project of a file, or of a role's own folder, reaches above it. */
-static char *ansible_top_of(const char *base, const char *path)
+/* The Ansible project of a file, or of a role, reaches above it. */
+static char *ansible_top_of(const char *base, char **paths)
 {
-    g_autofree char *real = real_path(path ? path : base), *name = g_path_get_basename(real);
-    g_autofree char *file = fc_is_among(name, FC_ROLE_PARTS)
-                                ? g_build_filename(real, "main.yml", NULL)
-                                : g_strdup(real);
-    g_autofree char *top =
-        fc_is_file(file) && fc_ansible_may_read(file) ? fc_ansible_top(file) : NULL;
+    g_autofree char *top = NULL;
+    bool holds_base = !*paths;
 
-    return g_strdup(top && (fc_path_under(base, top) || fc_path_under(top, base)) ? top : base);
+    for (; *paths; paths++) {
+        g_autofree char *real = real_path(*paths);
+        bool is_file = fc_is_file(real) && fc_ansible_may_read(real);
+        if (is_file || fc_is_folder(real))
+            fc_take_in_project(&top, real, true);
+        holds_base |= !is_file;
+    }
+    if (holds_base && fc_is_folder(base))
+        fc_take_in_project(&top, base, true);
+    return g_canonicalize_filename(top ? top : base, NULL);
 }
 
 void fc_site_clear(FcSite *site)
@@ -102,7 +107,7 @@ bool fc_site_open(FcSite *site, const FcContext *context, const char *base, char
 {
     FcProjectSettings settings = context->options->project.settings;
     g_autofree char *real_base = real_path(base);
-    g_autofree char *top = ansible_top_of(real_base, paths[0]);
+    g_autofree char *top = ansible_top_of(real_base, paths);
     g_autoptr(GStrvBuilder) scope = g_strv_builder_new();
 
     if (!find_home(site, fc_is_folder(top) ? top : ".", needs_history, error))

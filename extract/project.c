@@ -110,10 +110,12 @@ static bool may_change_rows(const char *path)
            fc_ansible_may_read(path);
 }
 
-/* Away from the scope only headers matter, and outside a repository they are not sought far. */
+/* Away from the scope only headers and Ansible matter, and outside a repository they are not sought
+ * far. */
 static bool is_near(const char *path, bool is_folder, void *settings)
 {
     return !is_folder || fc_scope_meets(settings, path) ||
+           fc_is_in_folder(path, "roles playbooks group_vars host_vars") ||
            fc_span_count(fc_span_of_string(path), '/') < 2;
 }
 
@@ -272,6 +274,11 @@ static void rename_row(void *data, const FcRecord *record)
     if (copy) {
         cJSON_ReplaceItemInObjectCaseSensitive(copy->fields, "id", fc_json_new_text(name));
         cJSON_ReplaceItemInObjectCaseSensitive(copy->fields, "file", fc_json_new_text(name));
+        for (size_t i = 0; i < copy->diagnostics->len; i++) {
+            FcDiagnostic *diagnostic = &g_array_index(copy->diagnostics, FcDiagnostic, i);
+            g_free(diagnostic->file);
+            diagnostic->file = g_strdup(name);
+        }
     }
     if (name)
         renaming->sink.record(renaming->sink.data, copy ? copy : record);

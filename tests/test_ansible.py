@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import subprocess
 
 import pytest
 from conftest import DATA, messages
@@ -335,6 +336,115 @@ def test_files_as_people_save_them(fixcast, tmp_path):
     assert rows["plain/vars/main.yml"]["features"]["num_keys"] == 0
 
 
+PLAY = "- hosts: all\n  tasks:\n  - ping:\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("site.yml", b"<<<<<<< HEAD\n" + PLAY.encode()),
+        ("site.yml", PLAY.encode("utf-16")),
+        ("site.yml", b"- {hosts: all, tasks: [\n"),
+        ("steps.yml", b"- shell: a: b\n  register: out\n"),
+        ("playbooks/site.yml", b"name: a\n" + PLAY.encode()),
+    ],
+    ids=["conflict", "utf-16", "flow", "tasks", "by-folder"],
+)
+def test_a_broken_file_outside_a_role_is_named(fixcast, tmp_path, name, content):
+    write(tmp_path, {"roles/a/tasks/main.yml": [say("kept")], name: ""})
+    (tmp_path / name).write_bytes(content)
+
+    assert "this is not YAML" in messages(rows_of(fixcast, tmp_path, status=3)[name])
+    assert name in fixcast("check", tmp_path, status=3).err
+
+
+def test_other_broken_yaml_is_named_only_where_it_may_be_ansible(fixcast, tmp_path):
+    files = {
+        "roles/a/tasks/main.yml": [say("kept")],
+        "list.yml": "- include: a.yml\n - include: b.yml\n",
+        "compose.yml": "services: [\n",
+        "chart/templates/ingress.yml": "{{- if .Values.on }}\nspec:\n  hosts:\n  - a\n",
+        "hosts.yml": "[web]\none\n[db]\ntwo\n",
+        "files/list.yml": "- [\n",
+    }
+
+    assert list(rows_of(fixcast, tmp_path, files)) == ["roles/a/tasks/main.yml"]
+    rows = rows_of(fixcast, tmp_path, {"site.yml": PLAY}, status=3)
+    assert list(rows) == ["list.yml", "roles/a/tasks/main.yml", "site.yml"]
+    named = fixcast("check", tmp_path / "compose.yml", status=2)
+    assert "compose.yml:1: this is not YAML" in named.err
+
+
+SIBLINGS = {
+    "roles/base/defaults/main.yml": {"stamp": "{{ now() }}"},
+    "roles/base/tasks/main.yml": [{"set_fact": {"port": 80}}],
+    "roles/shop/web/meta/main.yml": {"dependencies": ["base"]},
+    "roles/shop/web/tasks/main.yml": [say("a", "{{ stamp }} {{ port }}"), say("b", "{{ stamp }}")],
+    "roles/shop/web/tasks/spare.yml": [say("c")],
+    "site.yml": [{"hosts": "all", "roles": ["shop/web"], "become": True}],
+}
+
+
+@pytest.mark.parametrize("is_repository", [False, True])
+def test_a_file_has_one_row_however_it_is_named(fixcast, tmp_path, is_repository):
+    whole = rows_of(fixcast, tmp_path, SIBLINGS)["roles/shop/web/tasks/main.yml"]["features"]
+    role = tmp_path / "roles/shop/web"
+    if is_repository:
+        subprocess.run(["git", "init", "-q", tmp_path], check=True)
+
+    assert whole["directFanOut"] == 1
+    for paths in ([role], [role / "tasks"], [role / "tasks/main.yml"], [tmp_path / "roles"]):
+        assert whole in [row["features"] for row in fixcast("extract", *paths).rows], paths
+    rows = rows_of(fixcast, role)
+    assert list(rows) == ["meta/main.yml", "tasks/main.yml", "tasks/spare.yml"]
+    assert rows["tasks/spare.yml"]["diagnostics"][0]["file"] == "tasks/spare.yml"
+    assert fixcast("check", role, status=1).row["variable"] == "stamp"
+
+
+def test_roles_of_two_projects_all_give_rows(fixcast, tmp_path):
+    names = [f"{project}/roles/web/tasks/main.yml" for project in "ab"]
+    write(tmp_path, {name: [say("a")] for name in names})
+
+    for paths in (names, ["a/roles/web", "b/roles/web"]):
+        assert [row["file"] for row in fixcast("extract", *paths, cwd=tmp_path).rows] == names
+
+
+@pytest.mark.parametrize("repository", ["roles/shop", "."], ids=["cloned", "ignored"])
+def test_a_role_that_git_keeps_apart_is_its_own_project(fixcast, tmp_path, repository):
+    write(tmp_path, SIBLINGS | {".gitignore": "roles/shop/\n"})
+    subprocess.run(["git", "init", "-q", tmp_path / repository], check=True)
+    role = tmp_path / "roles/shop/web"
+
+    assert rows_of(fixcast, role)["tasks/main.yml"]["features"]["directFanOut"] == 0
+    assert "not followed: base" in fixcast("check", role).err
+
+
+def test_lines_are_those_of_an_editor(fixcast, tmp_path):
+    text = '- debug: {msg: "a\u2028 b\x85 c"}\n- ping:\n- ping: [\n'
+    broken = graph_of(fixcast, tmp_path, {"tasks/main.yml": text, "tasks/b.yml": [say("b")]}, 3)
+    graph = graph_of(fixcast, tmp_path, {"tasks/main.yml": text.replace("[", "")})
+
+    assert broken.places() == [("tasks/main.yml", 3)]
+    assert [task["line"] for task in graph.of_kind("Task")] == [1, 2, 3, 1]
+
+
+def test_comments_between_an_anchor_and_its_value(fixcast, tmp_path):
+    text = (
+        "a: &a # one\n  b\nc: !unsafe # two\n  | # three\n  # text\nd: &d '# text'\ne: &e\n# four\n"
+    )
+    rows = rows_of(fixcast, tmp_path, {"vars/main.yml": text})
+
+    assert rows["vars/main.yml"]["features"]["lines_comment"] == 4
+
+
+def test_values_that_ansible_loads_and_libyaml_alone_does_not(fixcast, tmp_path):
+    words = "\U0001f600 \\ud83d é"
+    files = {"vars/main.json": json.dumps({"a": words}), "defaults/main.yml": "b: ! 12\n"}
+    graph = graph_of(fixcast, tmp_path, files)
+
+    assert [node["value"] for node in graph.of_kind("ScalarLiteral")] == [12, words]
+
+
 def doubling(name, line, n=40):
     return "".join(line.format(this=f"{name}{i + 1}", last=f"{name}{i}") for i in range(n))
 
@@ -348,8 +458,10 @@ def doubling(name, line, n=40):
         ("a: " + "[" * 100_000, "100 deep"),
         ("a0: &a0 x\n" + doubling("a", "{this}: &{this} [*{last}]\n", 200), "100 deep"),
         ("a: \udcff\n", "UTF-8"),
+        ("a: b\0c\n", "UTF-8"),
+        ("".join(f"%TAG !t{i}! a\n" for i in range(50_000)) + "---\na: b\n", "%TAG"),
     ],
-    ids=["aliases", "merges", "alias-cycle", "nesting", "nesting-by-alias", "bytes"],
+    ids=["aliases", "merges", "alias-cycle", "nesting", "nesting-by-alias", "bytes", "nul", "tags"],
 )
 def test_hostile_yaml_is_refused(fixcast, tmp_path, text, words):
     write(tmp_path, {"tasks/main.yml": [say("kept")], "vars/main.yml": ""})

@@ -1,57 +1,87 @@
 #include "extract/ansible/comments.h"
 
+#include "extract/ansible/yaml_text.h"
+
 /* Nothing after the line of the last # needs to be walked. */
-FcCommentFinder fc_comment_finder(FcArena *arena, FcSpan text, GArray *found)
+FcCommentFinder fc_comment_finder(FcArena *arena, FcSpan text, const GArray *odd_breaks,
+                                  GArray *found)
 {
     const char *hash = memrchr(text.start, '#', fc_span_length(text));
     const char *end = hash ? memchr(hash, '\n', (size_t)(text.end - hash)) : text.start;
-    return (FcCommentFinder){arena, {text.start, end ? end : text.end}, .found = found};
+    return (FcCommentFinder){
+        arena, {text.start, end ? end : text.end}, .odd_breaks = odd_breaks, .found = found};
 }
 
-static bool is_before(const FcCommentFinder *finder, size_t line, size_t column)
+static bool is_before(const FcCommentFinder *finder, FcYamlMark mark)
 {
     return finder->rest.start < finder->rest.end &&
-           (finder->line < line || (finder->line == line && finder->column < column));
-}
-
-/* YAML 1.1 also ends a line at U+0085, U+2028 and U+2029. */
-static bool is_at_line_break(FcSpan rest)
-{
-    if ((unsigned char)*rest.start < 0x80)
-        return *rest.start == '\n' || (*rest.start == '\r' && !fc_span_starts(rest, "\r\n"));
-    return fc_span_starts(rest, "\xC2\x85") || fc_span_starts(rest, "\xE2\x80\xA8") ||
-           fc_span_starts(rest, "\xE2\x80\xA9");
+           (finder->at.line < mark.line ||
+            (finder->at.line == mark.line && finder->at.column < mark.column));
 }
 
 static void step(FcCommentFinder *finder)
 {
-    bool is_break = is_at_line_break(finder->rest);
+    FcYamlMark at = finder->at;
 
-    finder->line += is_break;
-    finder->column = is_break ? 0 : finder->column + 1;
+    finder->at = fc_yaml_break_length(finder->rest) > 0 ? (FcYamlMark){at.line + 1, 0}
+                                                        : (FcYamlMark){at.line, at.column + 1};
     do
         finder->rest.start++;
     while (finder->rest.start < finder->rest.end && (*finder->rest.start & 0xC0) == 0x80);
 }
 
-void fc_comments_skip(FcCommentFinder *finder, size_t line, size_t column)
+static void skip_to(FcCommentFinder *finder, FcYamlMark mark)
 {
-    while (is_before(finder, line, column))
+    while (is_before(finder, mark))
         step(finder);
 }
 
-void fc_comments_collect(FcCommentFinder *finder, size_t line, size_t column)
+static FcYamlMark next_line(const FcCommentFinder *finder)
 {
-    while (is_before(finder, line, column)) {
-        if (*finder->rest.start != '#') {
-            step(finder);
-            continue;
-        }
-        FcComment comment = {.line = (int)finder->line + 1};
-        const char *start = finder->rest.start + 1;
-        fc_comments_skip(finder, finder->line + 1, 0);
-        comment.text =
-            fc_arena_text(finder->arena, fc_span_trim((FcSpan){start, finder->rest.start}));
-        g_array_append_val(finder->found, comment);
+    return (FcYamlMark){finder->at.line + 1, 0};
+}
+
+/* Moves past one character, or the comment that it begins. */
+static void take(FcCommentFinder *finder)
+{
+    const char *start = finder->rest.start;
+
+    if (*start != '#') {
+        step(finder);
+        return;
     }
+    FcComment comment = {.line = fc_yaml_line(finder->odd_breaks, finder->at.line)};
+    skip_to(finder, next_line(finder));
+    comment.text =
+        fc_arena_text(finder->arena, fc_span_trim((FcSpan){start + 1, finder->rest.start}));
+    g_array_append_val(finder->found, comment);
+}
+
+static void collect_to(FcCommentFinder *finder, FcYamlMark mark)
+{
+    while (is_before(finder, mark))
+        take(finder);
+}
+
+void fc_comments_pass(FcCommentFinder *finder, FcYamlMark start, FcYamlMark end)
+{
+    bool is_in_property = false;
+
+    for (collect_to(finder, start); is_before(finder, end); take(finder)) {
+        char next = *finder->rest.start;
+        bool is_gap = g_ascii_isspace(next) || next == '#';
+        is_in_property = !is_gap && (is_in_property || next == '&' || next == '!');
+        if (is_gap || is_in_property)
+            continue;
+        /* A comment may follow the | or > of a block scalar. */
+        if (next == '|' || next == '>')
+            collect_to(finder, next_line(finder));
+        break;
+    }
+    skip_to(finder, end);
+}
+
+void fc_comments_finish(FcCommentFinder *finder)
+{
+    collect_to(finder, (FcYamlMark){G_MAXSIZE, 0});
 }

@@ -3,15 +3,22 @@
 
 #include "extract/ansible/yaml.h"
 
+/* As libyaml counts: from 0, and in characters. */
+typedef struct {
+    size_t line, column;
+} FcYamlMark;
+
 typedef struct {
     FcArena *arena;
     FcSpan rest;
-    size_t line, column; /* of `rest`, counted as libyaml does: from 0, in characters */
-    GArray *found;       /* of FcComment */
+    FcYamlMark at; /* of `rest` */
+    const GArray *odd_breaks;
+    GArray *found; /* of FcComment */
 } FcCommentFinder;
 
-FcCommentFinder fc_comment_finder(FcArena *arena, FcSpan text, GArray *found);
+FcCommentFinder fc_comment_finder(FcArena *arena, FcSpan text, const GArray *odd_breaks,
+                                  GArray *found);
 
-/* Each moves on to a place. The first collects the comments before it. */
-void fc_comments_collect(FcCommentFinder *finder, size_t line, size_t column);
-void fc_comments_skip(FcCommentFinder *finder, size_t line, size_t column);
+/* Collects the comments up to the end of a scalar, whose marks take in its anchor and its tag. */
+void fc_comments_pass(FcCommentFinder *finder, FcYamlMark start, FcYamlMark end);
+void fc_comments_finish(FcCommentFinder *finder);

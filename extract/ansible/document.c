@@ -1,5 +1,7 @@
 #include "extract/ansible/document.h"
 
+#include "extract/ansible/yaml_text.h"
+
 #include <math.h>
 
 #define XXH_INLINE_ALL
@@ -8,54 +10,8 @@
 struct FcLibrary {
     bool measures;
     GMutex lock;
-    GHashTable *documents; /* by id; NULL for what is only known not to be a list */
+    GHashTable *documents; /* by id; NULL for what is only known to look foreign */
 };
-
-static FcSpan without_byte_order_mark(FcSpan text)
-{
-    fc_span_skip(&text, "\xEF\xBB\xBF");
-    return text;
-}
-
-static bool begins_as_list(FcSpan text)
-{
-    FcLines lines = {without_byte_order_mark(text), 0};
-
-    for (FcSpan line; fc_lines_next(&lines, &line);) {
-        fc_span_skip(&line, "---");
-        line = fc_span_trim(line);
-        if (fc_span_length(line) > 0 && *line.start != '#' && *line.start != '%')
-            return *line.start == '-' || *line.start == '[';
-    }
-    return false;
-}
-
-static bool has_hosts_line(FcSpan text)
-{
-    FcLines lines = {text, 0};
-
-    for (FcSpan line; fc_lines_next(&lines, &line);) {
-        fc_span_skip_blanks(&line);
-        fc_span_skip(&line, "-");
-        fc_span_skip_blanks(&line);
-        if (fc_span_starts(line, "hosts:") || fc_span_find(line, "import_playbook:"))
-            return true;
-    }
-    return false;
-}
-
-/* Ansible refuses it, and its tasks should not go missing without a word. */
-static bool is_play_without_dash(FcSpan text)
-{
-    FcLines lines = {text, 0};
-    bool has_hosts = false, has_tasks = false;
-
-    for (FcSpan line; fc_lines_next(&lines, &line);) {
-        has_hosts |= fc_span_starts(line, "hosts:");
-        has_tasks |= fc_span_starts(line, "tasks:");
-    }
-    return has_hosts && has_tasks;
-}
 
 /* Of a file that cannot be loaded, only the lines can be counted. */
 static void measure(FcDocument *document, FcSpan text)
@@ -74,7 +30,6 @@ FcDocument *fc_document_parse(FcSpan text, bool is_measured)
 {
     FcDocument *document = g_new0(FcDocument, 1);
 
-    text = without_byte_order_mark(text);
     document->diagnostics = fc_diagnostics_new();
     document->is_encrypted = fc_span_starts(text, FC_VAULT_HEADER);
     if (fc_span_length(text) > (size_t)FC_MAX_YAML_MIB << 20)
@@ -84,9 +39,7 @@ FcDocument *fc_document_parse(FcSpan text, bool is_measured)
     else if (!document->is_encrypted)
         document->yaml = fc_yaml_parse(&document->arena, text, document->diagnostics);
     document->script = fc_script_read(&document->arena, document->yaml.root);
-    document->resembles_playbook =
-        (!document->yaml.root && begins_as_list(text) && has_hosts_line(text)) ||
-        (fc_yaml_is(document->yaml.root, FC_YAML_MAP) && is_play_without_dash(text));
+    document->looks = fc_looks_of(text);
     if (is_measured)
         measure(document, text);
     return document;
@@ -153,13 +106,6 @@ static const FcDocument *remember(FcLibrary *library, const guint8 *id, FcDocume
     return earlier ? earlier : document;
 }
 
-/* YAML ends a line at a lone CR too, so it is made one that every count of lines sees. */
-static void mend_line_ends(GString *text)
-{
-    for (char *at = strchr(text->str, '\r'); at; at = strchr(at + 1, '\r'))
-        *at = at[1] == '\n' ? '\r' : '\n';
-}
-
 const FcDocument *fc_library_get(FcLibrary *library, const FcTree *tree, const FcEntry *entry,
                                  bool lists_only, GError **error)
 {
@@ -177,9 +123,8 @@ const FcDocument *fc_library_get(FcLibrary *library, const FcTree *tree, const F
         if (recall(library, content_id, lists_only, &known))
             return known;
     }
-    mend_line_ends(text);
-    bool is_wanted =
-        !lists_only || begins_as_list(fc_span_of(text)) || is_play_without_dash(fc_span_of(text));
+    fc_yaml_mend(text);
+    bool is_wanted = !lists_only || fc_looks_of(fc_span_of(text)) != FC_LOOKS_FOREIGN;
     return remember(library, entry->has_id ? entry->id : content_id,
                     is_wanted ? fc_document_parse(fc_span_of(text), library->measures) : NULL);
 }

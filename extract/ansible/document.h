@@ -2,6 +2,7 @@
 #pragma once
 
 #include "extract/ansible/ico.h"
+#include "extract/ansible/looks.h"
 #include "extract/source/tree.h"
 
 enum { FC_MAX_YAML_MIB = 64 };
@@ -13,11 +14,12 @@ typedef struct {
     FcScript script;
     FcDiagnostics *diagnostics; /* of the YAML; they name no file */
     bool is_encrypted;          /* as a whole; it then has no root */
-    bool resembles_playbook;    /* by its text, for when that is not YAML or not a list */
+    FcLooks looks;
     int n_lines;
     double metrics[FC_N_ANSIBLE_METRICS]; /* the structural ones, if it is measured */
 } FcDocument;
 
+/* The text has been through fc_yaml_mend. */
 FcDocument *fc_document_parse(FcSpan text, bool is_measured);
 void fc_document_free(FcDocument *document);
 
@@ -29,7 +31,7 @@ FcLibrary *fc_library_new(bool measures);
 void fc_library_free(FcLibrary *library);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcLibrary, fc_library_free)
 
-/* Lends the entry's document. With `lists_only`, a text that does not begin as a list is not
- * parsed, and gives NULL with no error. */
+/* Lends the entry's document. With `lists_only`, a text that looks foreign need not be
+ * parsed, and may give NULL with no error. */
 const FcDocument *fc_library_get(FcLibrary *library, const FcTree *tree, const FcEntry *entry,
                                  bool lists_only, GError **error);

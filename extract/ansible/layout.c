@@ -5,6 +5,8 @@
 
 enum { FILES_WORTH_THREADS = 32 };
 
+#define SCRIPT_FOLDERS "tasks handlers playbooks"
+
 /* The folder nearest to the file whose name is in the list; empty if there is none. */
 static FcSpan nearest_folder(const char *path, const char *names)
 {
@@ -52,13 +54,7 @@ char *fc_ansible_top(const char *path)
     for (int n_slashes = 0; near > path && (near[-1] != '/' || ++n_slashes <= NEAR);)
         near--;
     FcSpan part = nearest_folder(near, FC_ROLE_PARTS " group_vars host_vars playbooks");
-    char *top =
-        fc_span_copy((FcSpan){path, fc_span_length(part) > 0 ? part.start : fc_base_name(path)});
-    g_autofree char *above = g_strdup(top);
-
-    if (fc_span_length(part) > 0 && fc_folder_go_up(above) && g_str_has_suffix(above, "/roles/"))
-        top[strlen(above) - strlen("roles/")] = '\0';
-    return top;
+    return fc_span_copy((FcSpan){path, fc_span_length(part) > 0 ? part.start : fc_base_name(path)});
 }
 
 const FcEntry *fc_layout_find_stem(const FcLayout *layout, const char *stem)
@@ -203,19 +199,37 @@ static bool resembles_tasks(const FcFile *file)
     return false;
 }
 
+static bool is_payload(const FcFile *file)
+{
+    return fc_is_in_folder(file->path, "files templates");
+}
+
+/* There, whatever cannot be loaded was surely meant for Ansible. */
+static bool is_right_in_scripts(const FcFile *file)
+{
+    FcSpan folder = nearest_folder(file->folder, SCRIPT_FOLDERS);
+    return fc_span_length(folder) > 0 && folder.end[1] == '\0' && !is_payload(file);
+}
+
+/* Whether a file that looks foreign has a document must not matter: that depends on its twins. */
 static FcFileKind kind_by_content(const FcFile *file)
 {
     const FcDocument *document = file->document;
 
     if (!document || file->kind == FC_FILE_VARS || file->kind == FC_FILE_META)
         return file->kind;
-    if (document->script.is_playbook || document->resembles_playbook)
+    bool is_broken = fc_file_is_broken(file);
+    if (document->script.is_playbook || document->looks == FC_LOOKS_LIKE_BARE_PLAY ||
+        (is_broken && document->looks == FC_LOOKS_LIKE_PLAYS))
         return FC_FILE_PLAYBOOK;
-    if (file->kind != FC_FILE_OTHER || fc_is_in_folder(file->path, "files templates"))
+    if (file->kind != FC_FILE_OTHER || is_payload(file))
         return file->kind;
-    bool is_broken =
-        !document->yaml.root && fc_is_in_folder(file->path, "tasks handlers playbooks");
-    return is_broken || resembles_tasks(file) ? FC_FILE_TASKS : FC_FILE_OTHER;
+    if (!is_broken)
+        return resembles_tasks(file) ? FC_FILE_TASKS : FC_FILE_OTHER;
+    bool is_tasks =
+        document->looks == FC_LOOKS_LIKE_TASKS || is_right_in_scripts(file) ||
+        (document->looks == FC_LOOKS_LIKE_LIST && fc_is_in_folder(file->path, SCRIPT_FOLDERS));
+    return is_tasks ? FC_FILE_TASKS : FC_FILE_OTHER;
 }
 
 /* Gives the reason why it cannot be read, if it cannot, with no file named. */
@@ -226,8 +240,9 @@ static char *read_document(const FcLayout *layout, FcFile *file)
     if (file->entry->link)
         return g_strdup("is a link that leads out of the project, or round in a circle\n"
                         "It is not followed.");
-    file->document = fc_library_get(layout->library, layout->tree, file->entry,
-                                    file->kind == FC_FILE_OTHER, &error);
+    file->document =
+        fc_library_get(layout->library, layout->tree, file->entry,
+                       file->kind == FC_FILE_OTHER && !is_right_in_scripts(file), &error);
     if (!error)
         return NULL;
     g_autofree char *place = g_strconcat(file->path, ": ", NULL);
@@ -294,7 +309,7 @@ static void read_files(FcLayout *layout, FcProgress progress)
 }
 
 /* Beside playbooks, a `vars` folder is theirs even if no name leads to it, and a file that cannot
- * be read may be another of them. */
+ * be read, or a list that cannot be loaded, may be another of them. */
 static void admit_neighbours(FcLayout *layout)
 {
     bool has_playbook = false;
@@ -303,7 +318,8 @@ static void admit_neighbours(FcLayout *layout)
         has_playbook |= ((const FcFile *)layout->files->pdata[i])->kind == FC_FILE_PLAYBOOK;
     for (size_t i = 0; has_playbook && i < layout->files->len; i++) {
         const FcFile *file = layout->files->pdata[i];
-        if (file->is_unreadable)
+        if (file->is_unreadable || (file->document && fc_file_is_broken(file) &&
+                                    file->document->looks != FC_LOOKS_FOREIGN && !is_payload(file)))
             fc_layout_open(layout, file->entry, FC_FILE_PLAYBOOK);
         else if (fc_is_in_folder(file->path, "vars") &&
                  !(file->document && fc_yaml_is(file->document->yaml.root, FC_YAML_LIST)))

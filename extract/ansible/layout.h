@@ -52,8 +52,8 @@ typedef struct {
 /* By its name alone: could this file be Ansible's? */
 bool fc_ansible_may_read(const char *path);
 
-/* The folder of the project around a file, from its absolute path: above its role, and above
- * `roles` or `playbooks`. It ends with a slash. */
+/* The nearest folder that could be a file's project, from its absolute path: its role, the folder
+ * above `playbooks`, or else its own. It ends with a slash. */
 char *fc_ansible_top(const char *path);
 
 /* Reads the tree's Ansible files, on all threads. */

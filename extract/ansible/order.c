@@ -65,7 +65,7 @@ static size_t count_in(const FcOrderCounter *counter, const FcRanges *set)
     size_t total = 0;
 
     for (; end; end = end->lower) {
-        size_t length = fc_ranks_below(counter->ranks, end->last + 1);
+        size_t length = fc_numbers_below(counter->ranks, end->last + 1);
         size_t serial = prefix_of(counter, length).serial;
         Count *count = &counter->counts[end->number];
         if (length == 0 || count->serial == serial) {
@@ -73,7 +73,7 @@ static size_t count_in(const FcOrderCounter *counter, const FcRanges *set)
             break;
         }
         count->serial = serial;
-        count->n = length - fc_ranks_below(counter->ranks, end->first);
+        count->n = length - fc_numbers_below(counter->ranks, end->first);
         total += count->n;
     }
     for (size_t rest = total; set != end; set = set->lower) {
@@ -104,7 +104,7 @@ size_t fc_order_counter_total(FcOrderCounter *counter)
         int rank = g_array_index(changed, int, i);
         lowest = counter->is_in[rank] != counter->is_stacked[rank] ? MIN(lowest, rank) : lowest;
     }
-    guint n_kept = (guint)fc_ranks_below(counter->ranks, lowest);
+    guint n_kept = (guint)fc_numbers_below(counter->ranks, lowest);
     for (size_t i = n_kept; i < counter->ranks->len; i++) {
         int rank = g_array_index(counter->ranks, int, i);
         counter->is_stacked[rank] = false;

@@ -26,13 +26,13 @@ FcRanges *fc_ranges_unite(FcPool *pool, FcRanges *one, FcRanges *other)
     return set;
 }
 
-size_t fc_ranks_below(const GArray *ranks, int rank)
+size_t fc_numbers_below(const GArray *numbers, int limit)
 {
-    size_t low = 0, high = ranks->len;
+    size_t low = 0, high = numbers->len;
 
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (g_array_index(ranks, int, middle) < rank)
+        if (g_array_index(numbers, int, middle) < limit)
             low = middle + 1;
         else
             high = middle;

@@ -19,5 +19,5 @@ struct FcRanges {
 FcRanges *fc_ranges_add(FcPool *pool, FcRanges *lower, int first, int last);
 FcRanges *fc_ranges_unite(FcPool *pool, FcRanges *one, FcRanges *other);
 
-/* How many of the sorted `ranks` are below `rank`. */
-size_t fc_ranks_below(const GArray *ranks, int rank);
+/* How many of the sorted numbers are below `limit`. */
+size_t fc_numbers_below(const GArray *numbers, int limit);

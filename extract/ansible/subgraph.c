@@ -78,8 +78,8 @@ static void add_order_edges(const FcSubgraph *subgraph, int number, GArray *edge
     if (task->task->loop)
         g_array_append_val(edges, edge);
     for (const FcRanges *run = task->predecessors; run; run = run->lower) {
-        size_t first = fc_ranks_below(ranks, run->first);
-        for (size_t i = fc_ranks_below(ranks, run->last + 1); i-- > first;) {
+        size_t first = fc_numbers_below(ranks, run->first);
+        for (size_t i = fc_numbers_below(ranks, run->last + 1); i-- > first;) {
             edge.from = g_array_index(subgraph->graph->task_nodes, int,
                                       (size_t)g_array_index(ranks, int, i));
             g_array_append_val(edges, edge);

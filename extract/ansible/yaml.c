@@ -3,6 +3,7 @@
 #include "extract/ansible/comments.h"
 #include "extract/ansible/scalar.h"
 #include "extract/ansible/vocabulary.h"
+#include "extract/ansible/yaml_text.h"
 
 #include <yaml.h>
 
@@ -21,6 +22,7 @@ typedef struct {
     FcDiagnostics *diagnostics;
     yaml_parser_t parser;
     yaml_event_t event;
+    const GArray *odd_breaks;
     FcCommentFinder comments;
     GHashTable *anchors; /* of Value */
     GPtrArray *stack;    /* the items of all the collections that are open */
@@ -32,19 +34,32 @@ static Value load_value(Loader *loader, int depth, bool is_unsafe);
 
 static int line_of(const Loader *loader)
 {
-    return (int)loader->event.start_mark.line + 1;
+    return fc_yaml_line(loader->odd_breaks, loader->event.start_mark.line);
 }
 
-static void report_syntax(Loader *loader)
+static int line_at(FcSpan text, size_t offset)
+{
+    return 1 + fc_span_count((FcSpan){text.start, text.start + offset}, '\n');
+}
+
+/* libyaml puts the end of a text on the line after its last. */
+static int line_of_error(const Loader *loader, yaml_mark_t mark)
+{
+    return MIN(fc_yaml_line(loader->odd_breaks, mark.line),
+               line_at(loader->text, MAX(fc_span_length(loader->text), 1) - 1));
+}
+
+static void report_error(Loader *loader)
 {
     const yaml_parser_t *parser = &loader->parser;
-    int line = (int)parser->problem_mark.line + 1, opening = (int)parser->context_mark.line + 1;
+    int line = line_of_error(loader, parser->problem_mark),
+        opening = line_of_error(loader, parser->context_mark);
 
-    if (parser->error == YAML_READER_ERROR) {
-        FcLines lines = {{loader->text.start, loader->text.start + parser->problem_offset}, 0};
-        for (FcSpan skipped; fc_lines_next(&lines, &skipped);)
-            continue;
-        line = lines.number + (lines.number == 0 || lines.rest.end[-1] == '\n');
+    if (parser->error == YAML_MEMORY_ERROR) {
+        fc_diagnose(loader->diagnostics, NULL, 0,
+                    "there is not enough memory to read it\nSplit it, or --exclude it.");
+    } else if (parser->error == YAML_READER_ERROR) {
+        line = line_at(loader->text, parser->problem_offset);
         fc_diagnose(loader->diagnostics, NULL, line,
                     "this is not YAML: %s\nSave the file as UTF-8 text.", parser->problem);
     } else if (parser->context && opening != line) {
@@ -63,7 +78,7 @@ static bool advance(Loader *loader)
     yaml_event_delete(&loader->event);
     if (yaml_parser_parse(&loader->parser, &loader->event))
         return true;
-    report_syntax(loader);
+    report_error(loader);
     return false;
 }
 
@@ -122,15 +137,11 @@ static bool is_tag(const yaml_char_t *tag, const char *names)
 
 static void pass_scalar(Loader *loader)
 {
-    const yaml_event_t *event = &loader->event;
-    bool is_block = event->data.scalar.style == YAML_LITERAL_SCALAR_STYLE ||
-                    event->data.scalar.style == YAML_FOLDED_SCALAR_STYLE;
+    yaml_mark_t start = loader->event.start_mark, end = loader->event.end_mark;
 
-    /* A comment may follow the | or > of a block scalar. */
-    fc_comments_collect(&loader->comments, event->start_mark.line + is_block,
-                        is_block ? 0 : event->start_mark.column);
-    fc_comments_skip(&loader->comments, event->end_mark.line, event->end_mark.column);
-    loader->last_line = (int)event->end_mark.line + (event->end_mark.column > 0);
+    fc_comments_pass(&loader->comments, (FcYamlMark){start.line, start.column},
+                     (FcYamlMark){end.line, end.column});
+    loader->last_line = fc_yaml_line(loader->odd_breaks, end.line) - (end.column == 0);
 }
 
 /* "\0" would end the string, so it stays an escape. */
@@ -162,8 +173,8 @@ static Value load_scalar(Loader *loader, bool is_unsafe)
         return (Value){node, 1, 0};
     }
     node->text = text_of_scalar(loader);
-    if (tag ? is_tag(tag, YAML_INT_TAG " " YAML_BOOL_TAG " " YAML_FLOAT_TAG " " YAML_NULL_TAG)
-            : loader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
+    if (loader->event.data.scalar.plain_implicit ||
+        is_tag(tag, YAML_INT_TAG " " YAML_BOOL_TAG " " YAML_FLOAT_TAG " " YAML_NULL_TAG))
         fc_scalar_resolve(loader->arena, node);
     parse_template(loader->arena, node);
     return (Value){node, 1 + loader->event.data.scalar.length / BYTES_PER_VALUE, 0};
@@ -366,27 +377,39 @@ static const FcYaml *load_stream(Loader *loader)
     return NULL;
 }
 
+static const FcYaml *load_text(Loader *loader)
+{
+    if (fc_yaml_has_long_directives(loader->text))
+        return refuse(loader, "its %TAG directives pass 1,000 bytes\nRemove them.").node;
+    if (!yaml_parser_initialize(&loader->parser)) {
+        report_error(loader);
+        return NULL;
+    }
+    yaml_parser_set_input_string(&loader->parser, (const unsigned char *)loader->text.start,
+                                 fc_span_length(loader->text));
+    yaml_parser_set_encoding(&loader->parser, YAML_UTF8_ENCODING); /* as Ansible takes no other */
+    const FcYaml *root = load_stream(loader);
+    yaml_event_delete(&loader->event);
+    yaml_parser_delete(&loader->parser);
+    return root;
+}
+
 FcYamlFile fc_yaml_parse(FcArena *arena, FcSpan text, FcDiagnostics *diagnostics)
 {
     g_autoptr(GArray) comments = g_array_new(false, false, sizeof(FcComment));
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) stack = g_ptr_array_sized_new(FEW_PAIRS);
+    g_autoptr(GArray) odd_breaks = fc_yaml_odd_breaks(text);
     Loader loader = {arena,
                      text,
                      diagnostics,
-                     .comments = fc_comment_finder(arena, text, comments),
+                     .odd_breaks = odd_breaks,
+                     .comments = fc_comment_finder(arena, text, odd_breaks, comments),
                      .anchors = anchors,
                      .stack = stack};
+    const FcYaml *root = load_text(&loader);
 
-    yaml_parser_initialize(&loader.parser);
-    yaml_parser_set_input_string(&loader.parser, (const unsigned char *)text.start,
-                                 fc_span_length(text));
-    yaml_parser_set_encoding(&loader.parser, YAML_UTF8_ENCODING);
-    const FcYaml *root = load_stream(&loader);
-    yaml_event_delete(&loader.event);
-    yaml_parser_delete(&loader.parser);
-
-    fc_comments_collect(&loader.comments, G_MAXSIZE, 0);
+    fc_comments_finish(&loader.comments);
     return (FcYamlFile){root,
                         fc_arena_copy(arena, comments->data, comments->len * sizeof(FcComment)),
                         comments->len, loader.n_values};

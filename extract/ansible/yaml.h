@@ -44,7 +44,7 @@ typedef struct {
     size_t n_comments, n_values;
 } FcYamlFile;
 
-/* Diagnostics name no file. */
+/* The text has been through fc_yaml_mend. Diagnostics name no file. */
 FcYamlFile fc_yaml_parse(FcArena *arena, FcSpan text, FcDiagnostics *diagnostics);
 
 /* A string that stands where `place` does, with its template parsed. */
