@@ -51,7 +51,7 @@ static void clear_period(void *period)
 }
 
 /* Only its content tells Ansible from other YAML. */
-static GArray *files_with_rows(const FcMine *mine, FcAnsible *ansible, guint32 commit,
+static GArray *files_with_rows(const FcMine *mine, FcLibrary *ansible, guint32 commit,
                                GError **error)
 {
     g_autoptr(GArray) covered = fc_mine_files(mine, commit);
@@ -82,7 +82,7 @@ static GArray *files_with_rows(const FcMine *mine, FcAnsible *ansible, guint32 c
 
 static GArray *find_periods(const FcTimeline *timeline, FcSpacing spacing, GError **error)
 {
-    g_autoptr(FcAnsible) ansible = fc_ansible_new();
+    g_autoptr(FcLibrary) ansible = fc_library_new(false);
     g_autoptr(GArray) periods = g_array_new(false, false, sizeof(Period));
     Period period = {timeline->steps->len - 1, timeline->steps->len - 1, NULL};
 

@@ -16,7 +16,7 @@ struct FcProject {
     FcProjectSettings settings;
     char *home;
     FcSurveyor *surveyor;
-    FcAnsible *ansible;
+    FcLibrary *ansible;
     GHashTable *outlines;
     FcTally tally;
 
@@ -32,7 +32,7 @@ FcProject *fc_project_new(const FcProjectSettings *settings, const char *home, c
         .settings = *settings,
         .home = home ? realpath(home, NULL) : NULL,
         .surveyor = fc_surveyor_new(worker, settings->parse_timeout, cache_folder),
-        .ansible = fc_ansible_new(),
+        .ansible = fc_library_new(true),
         .outlines = fc_outlines_new(),
         .tally.by_missing_header = g_hash_table_new(NULL, NULL),
     };
@@ -42,7 +42,7 @@ FcProject *fc_project_new(const FcProjectSettings *settings, const char *home, c
 void fc_project_free(FcProject *project)
 {
     fc_surveyor_free(project->surveyor);
-    fc_ansible_free(project->ansible);
+    fc_library_free(project->ansible);
     g_hash_table_unref(project->outlines);
     g_hash_table_unref(project->tally.by_missing_header);
     g_clear_pointer(&project->database, fc_database_free);

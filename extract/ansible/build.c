@@ -115,7 +115,7 @@ enum { N_ROUNDS = 4 };
  * that they cannot use up the steps. */
 static int round_of(const FcFile *file, GHashTable *included)
 {
-    return 2 * fc_is_in_folder(file->path, "test tests molecule") +
+    return 2 * fc_is_in_tests(file->path) +
            g_hash_table_contains(included, file->path + strlen(file->folder));
 }
 

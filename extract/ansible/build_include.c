@@ -272,8 +272,7 @@ static bool follow_files(FcGraphBuilder *builder, const FcFrame *frame, const Fc
                          Follow follow)
 {
     const FcTask *task = frame->task;
-    g_auto(FcPatterns) patterns = fc_patterns_of(
-        &builder->scope, name, frame->role ? frame->role->folder : NULL, frame->playbook_dir);
+    g_auto(FcPatterns) patterns = fc_frame_patterns(builder, frame, name);
     g_autoptr(GPtrArray) folders =
         fc_search_path(frame, follow == follow_vars_file ? "vars/" : NULL);
     g_autoptr(GArray) matches = g_array_new(false, false, sizeof(FcMatch));
@@ -343,8 +342,7 @@ bool fc_follow_include(FcGraphBuilder *builder, FcFrame *frame)
 bool fc_follow_in_role(FcGraphBuilder *builder, const FcFrame *frame, const FcYaml *name,
                        const char *part)
 {
-    g_auto(FcPatterns) patterns =
-        fc_patterns_of(&builder->scope, name, frame->role->folder, frame->playbook_dir);
+    g_auto(FcPatterns) patterns = fc_frame_patterns(builder, frame, name);
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) matches = g_array_new(false, false, sizeof(FcMatch));
 

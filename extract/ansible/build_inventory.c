@@ -7,8 +7,7 @@ typedef struct Owner Owner;
 struct Owner {
     const char *name; /* of the group or the host */
     bool is_host;
-    FcDefinition **definitions;
-    size_t n_definitions;
+    FcDefinitions definitions;
     Owner *next;
 };
 
@@ -25,26 +24,20 @@ static const char *owner_name(FcArena *arena, const char *path)
 static Owner **read_owners(FcGraphBuilder *builder, const char *base, const char *part, Owner **end)
 {
     FcArena *arena = &builder->graph->arena;
-    const FcLayout *layout = builder->graph->layout;
     g_autofree char *way = g_strconcat(base, part, NULL);
-    g_autofree char *resolved = fc_tree_resolve(layout->tree, way);
-    g_autofree char *folder = g_strconcat(resolved ? resolved : way, "/", NULL);
+    g_autoptr(GArray) files = fc_search_folder(builder->graph->layout, way);
 
-    for (size_t i, last = fc_layout_range(layout, folder, &i); i < last; i++) {
-        const char *path = ((const FcEntry *)layout->tree->entries->pdata[i])->path;
-        const FcEntry *entry = fc_ansible_may_read(path) ? fc_tree_find(layout->tree, path) : NULL;
-        if (!entry)
-            continue;
+    for (size_t i = 0; i < files->len; i++) {
+        FcListed file = g_array_index(files, FcListed, i);
         g_autoptr(GPtrArray) defined = g_ptr_array_new();
-        Owner owner = {.name = owner_name(arena, path + strlen(folder)),
+        Owner owner = {.name = owner_name(arena, file.name),
                        .is_host = g_str_equal(part, "host_vars")};
-        fc_build_vars_file(builder, &(FcFrame){0}, entry,
+        fc_build_vars_file(builder, &(FcFrame){0}, file.entry,
                            owner.is_host                    ? FC_LEVEL_HOST
                            : g_str_equal(owner.name, "all") ? FC_LEVEL_ALL_GROUPS
                                                             : FC_LEVEL_GROUP,
                            defined);
-        owner.definitions = fc_arena_copy(arena, defined->pdata, defined->len * sizeof(void *));
-        owner.n_definitions = defined->len;
+        owner.definitions = fc_keep_definitions(arena, defined);
         *end = fc_arena_copy(arena, &owner, sizeof owner);
         end = &(*end)->next;
     }
@@ -82,8 +75,7 @@ static void bind_inventory(FcGraphBuilder *builder, const FcYaml *hosts, const c
     for (int is_certain = false; is_certain <= true; is_certain++)
         for (const Owner *owner = first; owner; owner = owner->next)
             if ((takes_hosts || !owner->is_host) && is_named_in(hosts, owner->name) == is_certain)
-                for (size_t i = 0; i < owner->n_definitions; i++)
-                    fc_scope_bind(&builder->scope, owner->definitions[i], is_certain);
+                fc_scope_bind_all(&builder->scope, owner->definitions, is_certain);
 }
 
 /* Those beside the playbook come last, since they win. The others may have thousands of hosts, each
@@ -115,8 +107,7 @@ GArray *fc_find_inventories(FcGraph *graph, const GPtrArray *files)
     }
     for (size_t i = 0; i < files->len; i++) {
         const FcFile *file = files->pdata[i];
-        if (!fc_is_in_folder(file->path, "group_vars host_vars") ||
-            fc_is_in_folder(file->path, "test tests molecule"))
+        if (!fc_is_in_folder(file->path, "group_vars host_vars") || fc_is_in_tests(file->path))
             continue;
         g_autofree char *folder = g_strdup(file->folder);
         while (fc_is_in_folder(folder, "group_vars host_vars"))

@@ -3,9 +3,8 @@
 
 /* What an entry point has done with a role. */
 typedef struct {
-    FcDefinition **definitions; /* its defaults and vars */
-    size_t n_definitions;
-    int play; /* that the rest concerns */
+    FcDefinitions definitions; /* its defaults and vars */
+    int play;                  /* that the rest concerns */
     bool has_run, has_handlers;
 } RoleState;
 
@@ -26,8 +25,7 @@ static void add_fitting_roles(FcGraph *graph, const char *pattern, GPtrArray *ro
 GPtrArray *fc_find_roles(FcGraphBuilder *builder, const FcFrame *frame)
 {
     const char *role_path = frame->role ? frame->role->folder : NULL;
-    g_auto(FcPatterns) names =
-        fc_patterns_of(&builder->scope, frame->task->target, role_path, frame->playbook_dir);
+    g_auto(FcPatterns) names = fc_frame_patterns(builder, frame, frame->task->target);
     GPtrArray *roles = g_ptr_array_new();
 
     for (size_t i = 0; i < names.texts->len; i++) {
@@ -52,11 +50,13 @@ static void define_part(FcGraphBuilder *builder, const FcFrame *frame, const FcR
 {
     g_autofree char *stem =
         g_strconcat(role->folder, level == FC_LEVEL_ROLE_VARS ? "vars/" : "defaults/", name, NULL);
-    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    const FcEntry *entry = fc_layout_find_stem(builder->graph->layout, stem);
+    g_autoptr(GArray) files = entry ? NULL : fc_search_folder(builder->graph->layout, stem);
 
-    fc_search_variables(builder->graph->layout, stem, entries);
-    for (size_t i = 0; i < entries->len; i++)
-        fc_build_vars_file(builder, frame, entries->pdata[i], level, defined);
+    if (entry)
+        fc_build_vars_file(builder, frame, entry, level, defined);
+    for (size_t i = 0; files && i < files->len; i++)
+        fc_build_vars_file(builder, frame, g_array_index(files, FcListed, i).entry, level, defined);
 }
 
 static RoleState *state_of(FcGraphBuilder *builder, const FcFrame *frame, FcRole *role)
@@ -65,15 +65,14 @@ static RoleState *state_of(FcGraphBuilder *builder, const FcFrame *frame, FcRole
     RoleState *state = g_hash_table_lookup(builder->role_state, role);
 
     if (state && state->play != builder->play)
-        *state = (RoleState){state->definitions, state->n_definitions, .play = builder->play};
+        *state = (RoleState){state->definitions, .play = builder->play};
     if (state)
         return state;
     g_autoptr(GPtrArray) defined = g_ptr_array_new();
     define_part(builder, frame, role, FC_LEVEL_ROLE_DEFAULTS, "main", defined);
     define_part(builder, frame, role, FC_LEVEL_ROLE_VARS, "main", defined);
     state = fc_arena_new(arena, RoleState, 1);
-    state->definitions = fc_arena_copy(arena, defined->pdata, defined->len * sizeof(void *));
-    state->n_definitions = defined->len;
+    state->definitions = fc_keep_definitions(arena, defined);
     state->play = builder->play;
     g_hash_table_insert(builder->role_state, role, state);
     return state;
@@ -81,10 +80,7 @@ static RoleState *state_of(FcGraphBuilder *builder, const FcFrame *frame, FcRole
 
 void fc_bind_role_variables(FcGraphBuilder *builder, const FcFrame *frame, FcRole *role)
 {
-    const RoleState *state = state_of(builder, frame, role);
-
-    for (size_t i = 0; i < state->n_definitions; i++)
-        fc_scope_bind(&builder->scope, state->definitions[i], true);
+    fc_scope_bind_all(&builder->scope, state_of(builder, frame, role)->definitions, true);
 }
 
 /* An argument of include_role or import_role, or NULL. */

@@ -54,8 +54,7 @@ void fc_note_rendered_uses(FcGraphBuilder *builder, const FcFrame *frame)
 
     if (!name || !fc_is_among(fc_short_name(frame->task->action), "template win_template"))
         return;
-    g_auto(FcPatterns) patterns = fc_patterns_of(
-        &builder->scope, name, frame->role ? frame->role->folder : NULL, frame->playbook_dir);
+    g_auto(FcPatterns) patterns = fc_frame_patterns(builder, frame, name);
     g_autoptr(GPtrArray) folders = fc_search_path(frame, "templates/");
     g_autoptr(GArray) matches = g_array_new(false, false, sizeof(FcMatch));
 

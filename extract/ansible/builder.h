@@ -58,7 +58,6 @@ typedef struct {
     int play;              /* its number */
     GArray *notices;       /* of FcNotice */
     GHashTable *listeners; /* by the name that notifies them */
-
 } FcGraphBuilder;
 
 static inline FcSpot fc_frame_spot(const FcFrame *frame, const FcYaml *at)
@@ -70,6 +69,14 @@ static inline FcSpot fc_frame_spot(const FcFrame *frame, const FcYaml *at)
 static inline int fc_frame_written(const FcFrame *frame)
 {
     return frame->task->index < 0 ? FC_NIL : frame->place.file->first_written + frame->task->index;
+}
+
+/* What a name of a file or a role may come to there. */
+static inline FcPatterns fc_frame_patterns(FcGraphBuilder *builder, const FcFrame *frame,
+                                           const FcYaml *name)
+{
+    return fc_patterns_of(&builder->scope, name, frame->role ? frame->role->folder : NULL,
+                          frame->playbook_dir);
 }
 
 /* build_task.c */

@@ -23,7 +23,7 @@ typedef struct {
 FcDocument *fc_document_parse(FcSpan text, bool is_measured);
 void fc_document_free(FcDocument *document);
 
-/* Any number of threads may use one library. */
+/* Remembers each distinct file, over any number of trees. Any number of threads may use one. */
 typedef struct FcLibrary FcLibrary;
 
 /* Rows need its documents to be measured, and a graph does not. */

@@ -92,11 +92,6 @@ static void count_key(Tally *tally, const FcYaml *key)
         metrics[FC_NUM_IMPORT_PLAYBOOK + i] += fc_span_is(name, includes[i]);
 }
 
-static bool is_word_character(char character)
-{
-    return g_ascii_isalnum(character) || character == '_' || (unsigned char)character >= 0x80;
-}
-
 /* How many of the words in `text` are in the list. */
 static int count_listed(Tally *tally, const char *text, const char *list)
 {
@@ -104,7 +99,7 @@ static int count_listed(Tally *tally, const char *text, const char *list)
 
     while (*text) {
         const char *start = text;
-        while (is_word_character(*text))
+        while (fc_is_name_character(*text))
             text++;
         n += fc_is_among(
             g_string_append_len(g_string_truncate(tally->buffer, 0), start, text - start)->str,

@@ -1,4 +1,5 @@
 #include "extract/ansible/jinja_parser.h"
+#include "extract/ansible/vocabulary.h"
 
 void fc_jinja_fail(FcJinjaParser *parser, const char *error)
 {
@@ -15,14 +16,9 @@ void fc_jinja_fail_expecting(FcJinjaParser *parser, const char *wanted)
         fc_jinja_fail(parser, fc_arena_printf(parser->arena, "expected %s", wanted));
 }
 
-static bool is_name_character(char character)
-{
-    return g_ascii_isalnum(character) || character == '_' || (unsigned char)character >= 0x80;
-}
-
 static const char *end_of_name(const char *at)
 {
-    while (is_name_character(*at))
+    while (fc_is_name_character(*at))
         at++;
     return at;
 }
@@ -76,7 +72,7 @@ void fc_jinja_advance(FcJinjaParser *parser)
     } else if (g_ascii_isdigit(*at)) {
         parser->kind = FC_TOKEN_NUMBER;
         end = end_of_number(at, follows_dot);
-    } else if (is_name_character(*at)) {
+    } else if (fc_is_name_character(*at)) {
         parser->kind = FC_TOKEN_NAME;
         end = end_of_name(at);
     } else if (*at == '"' || *at == '\'') {

@@ -7,56 +7,6 @@ enum { FILES_WORTH_THREADS = 32 };
 
 #define SCRIPT_FOLDERS "tasks handlers playbooks"
 
-/* The folder nearest to the file whose name is in the list; empty if there is none. */
-static FcSpan nearest_folder(const char *path, const char *names)
-{
-    char name[sizeof "group_vars"];
-    FcSpan found = {path, path};
-
-    for (const char *end; (end = strchr(path, '/')); path = end + 1) {
-        if ((size_t)(end - path) >= sizeof name)
-            continue;
-        g_strlcpy(name, path, (size_t)(end - path) + 1);
-        if (fc_is_among(name, names))
-            found = (FcSpan){path, end};
-    }
-    return found;
-}
-
-bool fc_is_in_folder(const char *path, const char *names)
-{
-    return fc_span_length(nearest_folder(path, names)) > 0;
-}
-
-bool fc_ansible_may_read(const char *path)
-{
-    const char *name = fc_base_name(path), *dot = strrchr(name, '.');
-
-    if (name[0] == '.' || g_str_has_suffix(name, "~"))
-        return false;
-    if (dot && (g_ascii_strcasecmp(dot, ".yml") == 0 || g_ascii_strcasecmp(dot, ".yaml") == 0))
-        return true;
-    if (fc_is_among(name, "main main.json"))
-        return fc_is_in_folder(path, FC_ROLE_PARTS);
-    /* A host's file is named after it, dots and all. */
-    if (fc_is_in_folder(path, "host_vars"))
-        return !dot ||
-               !fc_is_among(dot, ".md .txt .rst .bak .orig .swp .j2 .example .sample .retry");
-    return (!dot || g_str_equal(dot, ".json")) && fc_is_in_folder(path, "group_vars") &&
-           !g_str_equal(name, "README");
-}
-
-char *fc_ansible_top(const char *path)
-{
-    enum { NEAR = 4 }; /* a folder named `tasks` that is further up is someone else's */
-    const char *near = fc_base_name(path);
-
-    for (int n_slashes = 0; near > path && (near[-1] != '/' || ++n_slashes <= NEAR);)
-        near--;
-    FcSpan part = nearest_folder(near, FC_ROLE_PARTS " group_vars host_vars playbooks");
-    return fc_span_copy((FcSpan){path, fc_span_length(part) > 0 ? part.start : fc_base_name(path)});
-}
-
 const FcEntry *fc_layout_find_stem(const FcLayout *layout, const char *stem)
 {
     static const char *const extensions[] = {".yml", ".yaml", ".json", ""};
@@ -101,7 +51,7 @@ static void add_role(FcLayout *layout, FcSpan folder)
 /* A role is a folder with a `main` in one of its parts, or with any part if it is in `roles`. */
 static void note_role(FcLayout *layout, const char *path)
 {
-    FcSpan part = nearest_folder(path, FC_ROLE_PARTS);
+    FcSpan part = fc_nearest_folder(path, FC_ROLE_PARTS);
     FcSpan folder = {path, part.start}, rest = fc_span_of_string(part.end);
 
     if (fc_span_length(part) == 0)
@@ -109,22 +59,11 @@ static void note_role(FcLayout *layout, const char *path)
     bool has_main = fc_span_skip(&rest, "/main") && strchr("./", *rest.start);
     /* In a role, tasks/vars/main.yml or vars/defaults/main.yml is no role of its own. */
     g_autofree char *above = fc_span_copy(folder);
-    FcSpan outer = nearest_folder(above, "tasks handlers defaults vars");
+    FcSpan outer = fc_nearest_folder(above, "tasks handlers defaults vars");
     bool is_in_part = fc_span_length(outer) > 0 && outer.end[1] == '\0';
     bool is_in_roles = fc_folder_go_up(above) && g_str_has_suffix(above, "roles/");
     if (is_in_roles || (has_main && (fc_span_is(part, "tasks") || !is_in_part)))
         add_role(layout, folder);
-}
-
-bool fc_folder_go_up(char *folder)
-{
-    size_t length = strlen(folder);
-
-    if (length == 0)
-        return false;
-    folder[length - 1] = '\0';
-    folder[fc_base_name(folder) - folder] = '\0';
-    return true;
 }
 
 static FcRole *role_around(const FcLayout *layout, const char *folder)
@@ -207,7 +146,7 @@ static bool is_payload(const FcFile *file)
 /* There, whatever cannot be loaded was surely meant for Ansible. */
 static bool is_right_in_scripts(const FcFile *file)
 {
-    FcSpan folder = nearest_folder(file->folder, SCRIPT_FOLDERS);
+    FcSpan folder = fc_nearest_folder(file->folder, SCRIPT_FOLDERS);
     return fc_span_length(folder) > 0 && folder.end[1] == '\0' && !is_payload(file);
 }
 
@@ -398,12 +337,6 @@ GPtrArray *fc_layout_sorted(const FcLayout *layout)
             g_ptr_array_add(files, layout->files->pdata[i]);
     g_ptr_array_sort(files, compare_paths);
     return files;
-}
-
-size_t fc_layout_range(const FcLayout *layout, const char *prefix, size_t *first)
-{
-    *first = fc_tree_first_from(layout->tree, prefix);
-    return fc_tree_first_past(layout->tree, prefix);
 }
 
 bool fc_file_is_broken(const FcFile *file)

@@ -3,9 +3,7 @@
 
 #include "corpus/progress.h"
 #include "extract/ansible/document.h"
-
-/* The folders of a role that hold YAML. */
-#define FC_ROLE_PARTS "tasks handlers defaults vars meta"
+#include "extract/ansible/paths.h"
 
 typedef enum {
     FC_FILE_OTHER, /* not Ansible's, unless something turns out to include it */
@@ -49,13 +47,6 @@ typedef struct {
     size_t n_values;  /* in the YAML of all Ansible files */
 } FcLayout;
 
-/* By its name alone: could this file be Ansible's? */
-bool fc_ansible_may_read(const char *path);
-
-/* The nearest folder that could be a file's project, from its absolute path: its role, the folder
- * above `playbooks`, or else its own. It ends with a slash. */
-char *fc_ansible_top(const char *path);
-
 /* Reads the tree's Ansible files, on all threads. */
 FcLayout *fc_layout_new(FcLibrary *library, const FcTree *tree, FcProgress progress);
 void fc_layout_free(FcLayout *layout);
@@ -67,17 +58,8 @@ FcFile *fc_layout_open(FcLayout *layout, const FcEntry *entry, FcFileKind kind);
 /* The Ansible files, in the order of their paths. */
 GPtrArray *fc_layout_sorted(const FcLayout *layout);
 
-/* The entries whose paths begin with `prefix` are those from `*first` up to the result. */
-size_t fc_layout_range(const FcLayout *layout, const char *prefix, size_t *first);
-
 /* The file that Ansible loads for `stem`, with one of its usual extensions or none; or NULL. */
 const FcEntry *fc_layout_find_stem(const FcLayout *layout, const char *stem);
-
-/* Whether the name of any folder on the path is in the list, as fc_is_among reads it. */
-bool fc_is_in_folder(const char *path, const char *names);
-
-/* Cuts off the last part of a folder. False at the top. */
-bool fc_folder_go_up(char *folder);
 
 /* Whether the file could not be read or loaded. An encrypted one is not broken. */
 bool fc_file_is_broken(const FcFile *file);

@@ -6,16 +6,6 @@
 
 #include <math.h>
 
-FcAnsible *fc_ansible_new(void)
-{
-    return fc_library_new(true);
-}
-
-void fc_ansible_free(FcAnsible *ansible)
-{
-    fc_library_free(ansible);
-}
-
 static void give_row(const FcFile *file, const FcGraphMetrics *of_graph, FcSink sink)
 {
     g_autoptr(FcRecord) record = fc_record_new("ansible");
@@ -46,9 +36,9 @@ void fc_report_failure(const FcFile *file, FcSink sink)
     sink.failure(sink.data, error);
 }
 
-void fc_ansible_rows(FcAnsible *ansible, const FcTree *tree, FcSink sink, FcProgress progress)
+void fc_ansible_rows(FcLibrary *library, const FcTree *tree, FcSink sink, FcProgress progress)
 {
-    g_autoptr(FcLayout) layout = fc_layout_new(ansible, tree, progress);
+    g_autoptr(FcLayout) layout = fc_layout_new(library, tree, progress);
     g_autoptr(FcGraph) graph = fc_graph_build(layout, NULL);
     g_autofree FcGraphMetrics *metrics = fc_measure_graph(graph);
     g_autoptr(GPtrArray) files = fc_layout_sorted(layout);
@@ -59,9 +49,9 @@ void fc_ansible_rows(FcAnsible *ansible, const FcTree *tree, FcSink sink, FcProg
     }
 }
 
-GPtrArray *fc_ansible_paths(FcAnsible *ansible, const FcTree *tree)
+GPtrArray *fc_ansible_paths(FcLibrary *library, const FcTree *tree)
 {
-    g_autoptr(FcLayout) layout = fc_layout_new(ansible, tree, (FcProgress){0});
+    g_autoptr(FcLayout) layout = fc_layout_new(library, tree, (FcProgress){0});
     g_autoptr(GPtrArray) files = fc_layout_sorted(layout);
     GPtrArray *paths = g_ptr_array_new_full(files->len, g_free);
 

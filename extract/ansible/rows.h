@@ -2,23 +2,15 @@
 #pragma once
 
 #include "corpus/record.h"
-#include "extract/ansible/layout.h" /* for fc_ansible_may_read */
-
-/* Remembers each distinct file that it has parsed and measured, over any number of trees.
- * Any number of threads may use one. */
-typedef struct FcLibrary FcAnsible;
-
-FcAnsible *fc_ansible_new(void);
-void fc_ansible_free(FcAnsible *ansible);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcAnsible, fc_ansible_free)
+#include "extract/ansible/layout.h"
 
 /* In the order of their paths; other YAML is skipped. A file that cannot be loaded gives a failure,
- * and also a row in which what cannot be known is NaN. */
-void fc_ansible_rows(FcAnsible *ansible, const FcTree *tree, FcSink sink, FcProgress progress);
+ * and also a row in which what cannot be known is NaN. The library must measure. */
+void fc_ansible_rows(FcLibrary *library, const FcTree *tree, FcSink sink, FcProgress progress);
 
 /* The paths that would give rows, in order and without building the graph: so not the rare file
  * that only an include shows to be Ansible's. The array owns them. */
-GPtrArray *fc_ansible_paths(FcAnsible *ansible, const FcTree *tree);
+GPtrArray *fc_ansible_paths(FcLibrary *library, const FcTree *tree);
 
 /* Gives a failure if the file could not be analysed in full. Its diagnostics say why. */
 void fc_report_failure(const FcFile *file, FcSink sink);

@@ -129,6 +129,12 @@ void fc_scope_bind(FcScope *scope, FcDefinition *definition, bool is_certain)
     outdate_readers(scope, definition->symbol);
 }
 
+void fc_scope_bind_all(FcScope *scope, FcDefinitions definitions, bool are_certain)
+{
+    for (size_t i = 0; i < definitions.n; i++)
+        fc_scope_bind(scope, definitions.items[i], are_certain);
+}
+
 FcScopeMark fc_scope_mark(const FcScope *scope)
 {
     FcScopeMark mark;

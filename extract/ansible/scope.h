@@ -47,6 +47,17 @@ typedef struct {
     int current, evaluation; /* its Variable with the memo's value, and the use that gave it */
 } FcDefinition;
 
+/* Those that are made once, and bound again and again. */
+typedef struct {
+    FcDefinition **items;
+    size_t n;
+} FcDefinitions;
+
+static inline FcDefinitions fc_keep_definitions(FcArena *arena, const GPtrArray *all)
+{
+    return (FcDefinitions){fc_arena_copy(arena, all->pdata, all->len * sizeof(void *)), all->len};
+}
+
 /* Files of which only one is included. */
 typedef struct {
     int branch; /* the one being built, or FC_NIL once all are */
@@ -72,6 +83,7 @@ FcDefinition *fc_scope_declare(FcScope *scope, const char *name, FcSpot place, F
 
 /* Makes it the latest at its level. One that is not certain hides nothing. */
 void fc_scope_bind(FcScope *scope, FcDefinition *definition, bool is_certain);
+void fc_scope_bind_all(FcScope *scope, FcDefinitions definitions, bool are_certain);
 
 FcScopeMark fc_scope_mark(const FcScope *scope);
 

@@ -56,14 +56,15 @@ static bool find_fitting(FcGraph *graph, const char *folder, const char *pattern
     g_autofree char *place = as_folder(resolved);
     g_autofree char *prefix = g_strdup_printf("%s%.*s", place, (int)(wildcard - name), name);
 
-    for (size_t i, end = fc_layout_range(graph->layout, prefix, &i); i < end; i++) {
+    for (size_t i = fc_tree_first_from(tree, prefix), end = fc_tree_first_past(tree, prefix);
+         i < end; i++) {
         const char *path = ((const FcEntry *)tree->entries->pdata[i])->path;
         FcMatch match = {.is_guess = is_bare_wildcard(name)};
         graph->work += FC_WORK_TO_ADD;
         const char *slash = extra_slash(name, path + strlen(place));
         if (slash) {
             g_autofree char *deeper = fc_span_copy((FcSpan){path, slash + 1});
-            i = fc_layout_range(graph->layout, deeper, &(size_t){0}) - 1;
+            i = fc_tree_first_past(tree, deeper) - 1;
             continue;
         }
         if (!fc_pattern_matches(name, path + strlen(place), &match.platform) ||
@@ -123,22 +124,24 @@ FcSearchResult fc_search_files(FcGraph *graph, const FcPatterns *patterns, const
                                                                  : FC_NOT_KNOWN;
 }
 
-void fc_search_variables(const FcLayout *layout, const char *stem, GPtrArray *entries)
+GArray *fc_search_folder(const FcLayout *layout, const char *way)
 {
-    const FcEntry *file = fc_layout_find_stem(layout, stem);
-    g_autofree char *resolved = file ? NULL : fc_tree_resolve(layout->tree, stem);
+    const FcTree *tree = layout->tree;
+    GArray *files = g_array_new(false, false, sizeof(FcListed));
+    g_autofree char *resolved = fc_tree_resolve(tree, way);
 
-    if (file)
-        g_ptr_array_add(entries, (void *)file);
     if (!resolved)
-        return;
+        return files;
     g_autofree char *folder = as_folder(resolved);
-    for (size_t i, end = fc_layout_range(layout, folder, &i); i < end; i++) {
-        const char *path = ((const FcEntry *)layout->tree->entries->pdata[i])->path;
-        const FcEntry *entry = fc_ansible_may_read(path) ? fc_tree_find(layout->tree, path) : NULL;
-        if (entry)
-            g_ptr_array_add(entries, (void *)entry);
+    for (size_t i = fc_tree_first_from(tree, folder), end = fc_tree_first_past(tree, folder);
+         i < end; i++) {
+        const char *path = ((const FcEntry *)tree->entries->pdata[i])->path;
+        FcListed file = {fc_ansible_may_read(path) ? fc_tree_find(tree, path) : NULL,
+                         path + strlen(folder)};
+        if (file.entry)
+            g_array_append_val(files, file);
     }
+    return files;
 }
 
 static FcRole *role_at(const FcLayout *layout, const char *folder, const char *way,

@@ -20,8 +20,13 @@ typedef enum {
 FcSearchResult fc_search_files(FcGraph *graph, const FcPatterns *patterns, const GPtrArray *folders,
                                GArray *matches);
 
-/* Appends the entries that Ansible loads for `stem`: its file, or else each one in its folder. */
-void fc_search_variables(const FcLayout *layout, const char *stem, GPtrArray *entries);
+typedef struct {
+    const FcEntry *entry;
+    const char *name; /* from the folder, and not that of what a link leads to */
+} FcListed;
+
+/* Of FcListed: the files below a folder that Ansible may read. */
+GArray *fc_search_folder(const FcLayout *layout, const char *way);
 
 /* The role that a name means in a file of `folder`, which a playbook of `playbook_dir` runs.
  * The last may be NULL, and so may the result. */

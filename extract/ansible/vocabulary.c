@@ -1,7 +1,5 @@
 #include "extract/ansible/vocabulary.h"
 
-#include <glib.h>
-
 bool fc_is_among(const char *word, const char *list)
 {
     size_t length = strlen(word);

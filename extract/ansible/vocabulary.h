@@ -1,7 +1,14 @@
 /* What Ansible's names mean: of keywords, modules and variables. */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
+
+/* As in Python, where any letter will do. */
+static inline bool fc_is_name_character(char character)
+{
+    return g_ascii_isalnum(character) || character == '_' || (unsigned char)character >= 0x80;
+}
 
 /* Whether the word is in a list of words that single spaces separate. */
 bool fc_is_among(const char *word, const char *list);
