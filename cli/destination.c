@@ -56,6 +56,9 @@ FcDestination *fc_destination_open(const char *path, GError **error)
     struct stat status;
 
     if (!path || g_str_equal(path, "-") || g_str_equal(path, "/dev/stdout")) {
+        static char buffer[sizeof destination->buffer]; /* the stream outlives the destination */
+        if (!isatty(STDOUT_FILENO))
+            setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
         destination->stream = stdout;
         return g_steal_pointer(&destination);
     }
@@ -65,10 +68,13 @@ FcDestination *fc_destination_open(const char *path, GError **error)
                          ? open(path, O_WRONLY | O_CLOEXEC)
                          : open_draft(destination, exists ? &status : NULL);
     destination->stream = descriptor >= 0 ? fdopen(descriptor, "w") : NULL;
-    if (destination->stream)
-        return g_steal_pointer(&destination);
-    cannot_write(destination, errno, error);
-    return NULL;
+    if (!destination->stream) {
+        cannot_write(destination, errno, error);
+        return NULL;
+    }
+    setvbuf(destination->stream, destination->buffer, isatty(descriptor) ? _IOLBF : _IOFBF,
+            sizeof destination->buffer);
+    return g_steal_pointer(&destination);
 }
 
 void fc_destination_write(FcDestination *destination, const GString *text)

@@ -10,6 +10,7 @@ typedef struct {
     FILE *stream;
     char *target, *draft; /* NULL when writing straight to a device or pipe */
     int error_number;     /* of the first write that failed */
+    char buffer[65536];   /* stdio would write 4 KiB at a time */
 } FcDestination;
 
 /* NULL and "-" mean standard output. */

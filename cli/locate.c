@@ -98,7 +98,7 @@ static bool locate_in_run(const FcContext *context, FcParser *parser, const char
                        fc_numbering_name(fc_numbering_of(log)));
 
     g_autoptr(FcDiagnostics) diagnostics = fc_diagnostics_new();
-    g_autoptr(GArray) files = fc_program_files(log, NULL);
+    g_autoptr(GArray) files = fc_program_files(log, NULL, NULL);
     g_autoptr(FcIdMap) map = fc_idmap_of_run(log, files, parser, diagnostics);
     return report(context, map, diagnostics, error) && show(context, map, edits, error);
 }

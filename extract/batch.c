@@ -12,7 +12,8 @@ typedef struct {
     const FcInstance *instance;
     char *id;
     GPtrArray *logs;
-    const FcLog *reference; /* the first to say what it is a trial of */
+    const FcLog *reference;   /* the first to say what it is a trial of */
+    const FcListing *listing; /* of the one folder that holds the logs, or NULL */
 } Bug;
 
 /* Instances are found and described this many at a time, so that memory does not grow with them. */
@@ -121,10 +122,11 @@ static FcRecord *new_row(const Bug *bug, const char *id, FcStatus status, const 
     return record;
 }
 
-static void describe(const FcLog *log, const FcBatchOptions *options,
+static void describe(const Bug *bug, const FcLog *log, const FcBatchOptions *options,
                      double features[FC_N_FEATURES], FcDiagnostics *diagnostics)
 {
-    g_auto(FcEvidence) evidence = fc_evidence_gather(log, options->parser, diagnostics);
+    g_auto(FcEvidence) evidence = fc_evidence_gather_in(
+        log, (FcSurroundings){.listing = bug->listing}, options->parser, diagnostics);
     fc_paper_describe(&evidence, options->counting, features, diagnostics);
 }
 
@@ -142,7 +144,7 @@ static FcRecord *instance_row(const Bug *bug, bool has_all_trials, const FcBatch
 
     fc_diagnostics_extend(record->diagnostics, log->diagnostics);
     fc_diagnostics_extend(record->diagnostics, doubts);
-    describe(log, options, features, record->diagnostics);
+    describe(bug, log, options, features, record->diagnostics);
     if (fc_has_whole_population(log)) {
         g_autoptr(FcSearch) search = fc_search_new(log);
         fc_search_describe(search, 0, features);
@@ -169,7 +171,7 @@ static void add_trial_rows(const Bug *bug, size_t position, const FcBatchOptions
     double number = fc_trial_number(log->path), features[FC_N_FEATURES];
 
     fc_diagnostics_extend(diagnostics, log->diagnostics);
-    describe(log, options, features, diagnostics);
+    describe(bug, log, options, features, diagnostics);
     for (int generation = first; generation < end; generation++) {
         FcRecord *record = new_row(bug, id, FC_INCOMPLETE, &outcome, options);
         fc_json_add_text(record->fields, "bug", bug->id);
@@ -193,9 +195,14 @@ static void run_instance(const FcInstance *instance, const FcBatchOptions *optio
         return;
     guint n_failures = results->failures->len;
     g_autoptr(GPtrArray) bugs = read_bugs(instance, options->max_trials, results->failures);
+    /* IntroClass has renamed its sources, so each trial must look through its folder. */
+    g_auto(FcListing) listing = {0};
+    bool is_listed =
+        instance->trials->suite && fc_list_folder(instance->trials->folder, &listing, NULL);
 
     for (size_t i = 0; i < bugs->len; i++) {
-        const Bug *bug = bugs->pdata[i];
+        Bug *bug = bugs->pdata[i];
+        bug->listing = is_listed ? &listing : NULL;
         if (options->at == FC_AT_UNSET)
             g_ptr_array_add(results->records,
                             instance_row(bug, results->failures->len == n_failures, options));

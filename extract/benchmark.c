@@ -98,7 +98,7 @@ static const char *choose_home(const FcScenario *scenario, const FcLog *log, FcP
 
     for (size_t i = 0; homes->len > 0 && i <= homes->len; i++) {
         const char *home = i < homes->len ? homes->pdata[i] : NULL; /* lastly, beside the log */
-        g_autoptr(GArray) files = fc_program_files(log, home);
+        g_autoptr(GArray) files = fc_program_files(log, home, NULL);
         g_autoptr(FcIdMap) map = fc_idmap_of_run(log, files, parser, ignored);
         if (map)
             return home;
@@ -112,7 +112,8 @@ static void describe_logged(const FcScenario *scenario, const Logs *logs,
                             FcDiagnostics *diagnostics)
 {
     const FcLog *log = description->log;
-    FcSurroundings surroundings = {choose_home(scenario, log, options->parser), logs->trials};
+    FcSurroundings surroundings = {choose_home(scenario, log, options->parser),
+                                   .trials = logs->trials};
     g_auto(FcEvidence) evidence =
         fc_evidence_gather_in(log, surroundings, options->parser, diagnostics);
     double *features = description->features;

@@ -54,7 +54,7 @@ FcEvidence fc_evidence_gather_in(const FcLog *log, FcSurroundings surroundings, 
     if (!parser)
         return evidence;
     warn_of_cache(log, diagnostics);
-    evidence.files = fc_program_files(log, surroundings.home);
+    evidence.files = fc_program_files(log, surroundings.home, surroundings.listing);
     if (!isnan(log->n_weighted))
         evidence.map = fc_idmap_of_run(log, evidence.files, parser, diagnostics);
     evidence.faults = fc_faults_of(log, surroundings.home, evidence.population.targets,

@@ -18,10 +18,11 @@ typedef struct {
 /* With no parser, only the log is read, and L and S stay unknown. */
 FcEvidence fc_evidence_gather(const FcLog *log, FcParser *parser, FcDiagnostics *diagnostics);
 
-/* The same, for a log that has company elsewhere. Either member may be NULL. */
+/* The same, for a log that has company elsewhere. Any member may be NULL. */
 typedef struct {
-    const char *home;        /* where the run was made */
-    const GPtrArray *trials; /* of FcLog: the bug's other logs */
+    const char *home;         /* where the run was made */
+    const GPtrArray *trials;  /* of FcLog: the bug's other logs */
+    const FcListing *listing; /* of the log's folder, to save listing it for each trial */
 } FcSurroundings;
 
 FcEvidence fc_evidence_gather_in(const FcLog *log, FcSurroundings surroundings, FcParser *parser,

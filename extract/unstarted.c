@@ -111,7 +111,7 @@ bool fc_describe_unstarted(const char *home, double n_failing, double n_passing,
     if (!home)
         return false;
 
-    g_autoptr(GArray) files = fc_program_files(log, home);
+    g_autoptr(GArray) files = fc_program_files(log, home, NULL);
     g_autofree char *path = fc_find_beside(log, NULL, FC_DIAGNOSIS_NAME);
     g_auto(FcDiagnosis) diagnosis = fc_diagnosis_read(path, diagnostics);
     g_auto(FcFaults) faults =

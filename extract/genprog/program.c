@@ -33,17 +33,18 @@ static bool is_genprog_output(const char *name)
 
 /* A program renamed since the run: the one C file beside the log that shares its stem, as
  * checksum.c does with checksum.i and with 08c7_checksum-merged.c, or else the only one. */
-static char *find_renamed(const char *folder, const char *name)
+static char *find_renamed(const char *folder, const FcListing *listing, const char *name)
 {
-    g_auto(FcListing) listing = {0};
+    g_auto(FcListing) own = {0};
     g_autofree char *wanted = g_path_get_basename(name);
     const char *related = NULL, *any = NULL;
     int n_related = 0, n_any = 0;
 
-    if (!fc_list_folder(folder, &listing, NULL))
+    if (!listing && !fc_list_folder(folder, &own, NULL))
         return NULL;
-    for (size_t i = 0; i < listing.files->len; i++) {
-        const char *file = listing.files->pdata[i];
+    listing = listing ? listing : &own;
+    for (size_t i = 0; i < listing->files->len; i++) {
+        const char *file = listing->files->pdata[i];
         if (!fc_is_c_name(file) || is_genprog_output(file))
             continue;
         g_autofree char *stem = g_strndup(file, strlen(file) - 2);
@@ -81,7 +82,8 @@ static void add_manifest(GArray *files, const FcLog *log, const char *home, cons
     }
 }
 
-static void locate_file(FcProgramFile *file, const FcLog *log, const char *home, bool has_manifest)
+static void locate_file(FcProgramFile *file, const FcLog *log, const char *home,
+                        const FcListing *listing, bool has_manifest)
 {
     g_autofree char *folder = home ? g_strdup(home) : g_path_get_dirname(log->path);
     g_autofree char *prefix = fc_settings_text(log->settings, "--prefix", ".");
@@ -95,7 +97,7 @@ static void locate_file(FcProgramFile *file, const FcLog *log, const char *home,
     if (!file->source)
         file->source = find_tail(folder, file->expected);
     if (!file->source && !has_manifest)
-        file->source = find_renamed(folder, file->name);
+        file->source = find_renamed(folder, listing, file->name);
     file->coverage = existing_file(folder, has_manifest ? instrumented : "coverage.c");
 }
 
@@ -125,7 +127,7 @@ GArray *fc_program_files_at(const char *const *paths, const char *const *names)
     return files;
 }
 
-GArray *fc_program_files(const FcLog *log, const char *home)
+GArray *fc_program_files(const FcLog *log, const char *home, const FcListing *listing)
 {
     GArray *files = new_files();
     g_autofree char *program = fc_settings_text(log->settings, "--program", "");
@@ -142,6 +144,6 @@ GArray *fc_program_files(const FcLog *log, const char *home)
         add_file(files, program, 0, 0, 0);
 
     for (size_t i = 0; i < files->len; i++)
-        locate_file(&g_array_index(files, FcProgramFile, i), log, home, has_manifest);
+        locate_file(&g_array_index(files, FcProgramFile, i), log, home, listing, has_manifest);
     return files;
 }

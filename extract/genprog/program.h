@@ -2,6 +2,7 @@
 #pragma once
 
 #include "extract/genprog/log.h"
+#include "extract/source/file.h"
 
 typedef struct {
     char *name;            /* as GenProg knew it */
@@ -13,8 +14,9 @@ typedef struct {
 } FcProgramFile;
 
 /* The program's files, of FcProgramFile, in id order. Here and below, `home` is where the run was
- * made if its log has been moved away from there, and otherwise NULL. */
-GArray *fc_program_files(const FcLog *log, const char *home);
+ * made if its log has been moved away from there, and otherwise NULL. `listing` is that folder's,
+ * or the log's, if the caller has it. */
+GArray *fc_program_files(const FcLog *log, const char *home, const FcListing *listing);
 
 /* Files that belong to no run. `names` says what to call them. */
 GArray *fc_program_files_at(const char *const *paths, const char *const *names);

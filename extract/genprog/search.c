@@ -81,7 +81,7 @@ static void take_next_generation(FcSearch *search)
 
     for (size_t i = start, end = fc_log_count_variants(log, generation); i < end; i++) {
         double *fitness = fitness_at(log, i);
-        if (g_hash_table_add(search->levels, fitness)) {
+        if ((i == start || *fitness != fitness[-1]) && g_hash_table_add(search->levels, fitness)) {
             search->n_improving_levels += *fitness > search->scale.original;
             search->most_fixed =
                 fmax(search->most_fixed, fc_fitness_fixed_tests(&search->scale, *fitness));
