@@ -1,13 +1,9 @@
+#include "cli/gate.h"
 #include "cli/project.h"
 #include "cli/report/changes.h"
-#include "cli/report/text.h"
-#include "corpus/features.h"
 #include "extract/changes.h"
 #include "extract/scope.h"
 #include "extract/source/file.h"
-
-#include <math.h>
-#include <unistd.h>
 
 typedef struct {
     char *before, *after; /* `after` is NULL for the index or the work tree */
@@ -126,83 +122,6 @@ static void write_changes(const FcContext *context, const GPtrArray *changes)
     }
 }
 
-static void report(const FcContext *context, const FcRecord *change, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
-
-static void report(const FcContext *context, const FcRecord *change, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-
-    const char *function = fc_json_text(change->fields, "function");
-    g_autoptr(GError) error = NULL;
-    fc_fail(&error, fc_json_text(change->fields, "file"),
-            function ? (int)fc_json_number(change->fields, "line") : 0, "%s%s%s",
-            function ? function : "", function ? ": " : "", message);
-    fc_console_error(context->console, error->message);
-}
-
-/* A row that was beyond the limit already fails only by going further. */
-static void judge(const FcContext *context, const FcRecord *change, FcLimit limit)
-{
-    const cJSON *later = fc_json_member(change->fields, "after");
-    double before = fc_json_number(fc_json_member(change->fields, "before"), limit.feature);
-    double after = fc_json_number(later, limit.feature),
-           excess = limit.sign * (after - limit.limit);
-
-    if (!fc_json_member(later, limit.feature))
-        return;
-    if (isnan(after)) {
-        report(context, change, "its %s is unknown, so '%s' cannot be checked", limit.feature,
-               limit.text);
-        context->output->n_failures++;
-    } else if ((excess > 0 || (excess == 0 && limit.fails_at_limit)) &&
-               !(limit.sign * (after - before) <= 0)) {
-        g_autofree char *now = fc_text_of_number(after), *then = fc_text_of_number(before);
-        report(context, change, "%s is %s%s%s, which fails '%s'", limit.feature, now,
-               isnan(before) ? "" : ", from ", isnan(before) ? "" : then, limit.text);
-        *context->is_negative = true;
-    }
-}
-
-static void apply_gate(const FcContext *context, const GPtrArray *changes,
-                       const FcDiagnostics *unseen)
-{
-    const FcProjectChoices *choices = &context->options->project;
-
-    *context->is_negative = choices->gives_exit_code && changes->len > 0;
-    for (size_t i = 0; i < changes->len; i++)
-        for (size_t k = 0; k < choices->limits->len; k++)
-            judge(context, changes->pdata[i], g_array_index(choices->limits, FcLimit, k));
-    if (choices->limits->len == 0)
-        fc_console_diagnose(context->console, unseen);
-    for (size_t i = 0; choices->limits->len > 0 && i < unseen->len; i++) {
-        g_autofree char *text = fc_diagnostic_text(&g_array_index(unseen, FcDiagnostic, i));
-        fc_console_error(context->console, text);
-        context->output->n_failures++;
-    }
-}
-
-/* A limit on a feature that no row has would pass for ever. */
-static bool check_limits(const FcProjectChoices *choices, GError **error)
-{
-    for (size_t i = 0; i < choices->limits->len; i++) {
-        FcLimit limit = g_array_index(choices->limits, FcLimit, i);
-        const FcFeature *feature = fc_feature_named(limit.feature);
-        bool is_of_files = g_str_equal(feature->name, fc_measure_name(FC_FUNCTIONS));
-        if ((is_of_files && !choices->settings.is_by_file) ||
-            !(fc_feature_is_counted(feature) ||
-              g_strv_contains((const char *const[]){"c", "pdg", "ico", NULL}, feature->set)))
-            return fc_fail(
-                error, NULL, 0,
-                "these rows have no %s\n`fixcast features` lists the sets c, pdg and ico.",
-                limit.feature);
-    }
-    return true;
-}
-
 /* As in Git, files are named from the top of the repository, and paths from the current folder. */
 static bool open_site(const FcContext *context, char **names, FcSite *site, GError **error)
 {
@@ -231,7 +150,7 @@ static bool run(const FcContext *context, GError **error)
     g_auto(Range) range = {0};
     g_auto(FcSite) site = {0};
 
-    if (!check_limits(&options->project, error) ||
+    if (!fc_gate_check(&options->project, error) ||
         !read_range(options->arguments, n_revisions, &range, error) ||
         !open_site(context, options->arguments + n_revisions, &site, error))
         return false;
@@ -252,7 +171,7 @@ static bool run(const FcContext *context, GError **error)
         fc_console_note(
             context->console,
             "C was counted with guessed settings, since no compile_commands.json was found");
-    apply_gate(context, changes, unseen);
+    fc_gate_apply(context, changes, unseen);
     return true;
 }
 

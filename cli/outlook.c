@@ -8,11 +8,6 @@ enum { HISTORY_LENGTH = 10 };
 
 #define STEADY_RATIO 1.1
 
-static void keep_record(void *records, const FcRecord *record)
-{
-    g_ptr_array_add(records, fc_record_copy(record));
-}
-
 static FcRecord *describe_run(const FcAdviser *adviser, const FcFollowed *followed)
 {
     FcRecord *run = fc_run_record(followed->log, followed->bug, &adviser->reading);
@@ -82,7 +77,8 @@ GPtrArray *fc_outlook(const FcAdviser *adviser, const GPtrArray *followed, GErro
         g_ptr_array_add(runs, describe_run(adviser, one));
         g_ptr_array_add(logs, one->log);
     }
-    if (!fc_advise(adviser, runs, logs, (FcSink){.record = keep_record, .data = forecasts}, error))
+    if (!fc_advise(adviser, runs, logs, (FcSink){.record = fc_records_keep, .data = forecasts},
+                   error))
         return NULL;
 
     for (size_t i = 0, run = 0; i < forecasts->len; i++) {

@@ -84,11 +84,6 @@ static bool is_from_past(const FcModel *model)
     return fc_model_uses(model, "activity") || fc_model_uses(model, "tally");
 }
 
-static void keep_row(void *rows, const FcRecord *row)
-{
-    g_ptr_array_add(rows, fc_record_copy(row));
-}
-
 /* The rows that `mine` would give if today were the next release. */
 static GPtrArray *mine_today(const FcContext *context, const FcMine *mine, GError **error)
 {
@@ -98,7 +93,7 @@ static GPtrArray *mine_today(const FcContext *context, const FcMine *mine, GErro
         fc_history_releases(mine->history, context->options->history.releases, &are_made_up, error);
 
     if (!releases ||
-        !fc_mine_today(mine, releases, (FcSink){.record = keep_row, .data = rows}, error))
+        !fc_mine_today(mine, releases, (FcSink){.record = fc_records_keep, .data = rows}, error))
         return NULL;
     return g_steal_pointer(&rows);
 }

@@ -33,6 +33,11 @@ GPtrArray *fc_records_new(void)
     return g_ptr_array_new_with_free_func((GDestroyNotify)fc_record_free);
 }
 
+void fc_records_keep(void *records, const FcRecord *record)
+{
+    g_ptr_array_add(records, fc_record_copy(record));
+}
+
 void fc_record_add_feature(FcRecord *record, const char *name, double value)
 {
     FcValue feature = {name, value};

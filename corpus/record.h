@@ -23,6 +23,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcRecord, fc_record_free)
 /* An array that owns its records. */
 GPtrArray *fc_records_new(void);
 
+/* Adds a copy to such an array. It suits an FcSink. */
+void fc_records_keep(void *records, const FcRecord *record);
+
 void fc_record_add_feature(FcRecord *record, const char *name, double value);
 
 /* A field that is neither a list nor an object. */

@@ -79,18 +79,13 @@ static FcSpan text_of(const Version *version, const char *file)
     return fc_span_of(text);
 }
 
-static bool is_word_part(char c)
-{
-    return g_ascii_isalnum(c) || c == '_';
-}
-
 /* A function is compared without its name, even in a message. `name` may be NULL. */
 static FcDigest digest_without(FcSpan line, const char *name)
 {
     for (FcSpan rest = line; name && (rest.start = fc_span_find(rest, name)); rest.start++) {
         const char *end = rest.start + strlen(name);
-        if ((rest.start == line.start || !is_word_part(rest.start[-1])) &&
-            (end == line.end || !is_word_part(*end)))
+        if ((rest.start == line.start || !fc_is_word_part(rest.start[-1])) &&
+            (end == line.end || !fc_is_word_part(*end)))
             return fc_digest_join(fc_digest_of((FcSpan){line.start, rest.start}),
                                   fc_digest_of((FcSpan){end, line.end}));
     }

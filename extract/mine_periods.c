@@ -104,11 +104,6 @@ typedef struct {
     guint32 *n_words; /* by version */
 } Reader;
 
-static bool is_in_word(char letter)
-{
-    return g_ascii_isalnum(letter) || letter == '_';
-}
-
 /* Words are told apart by their digests. */
 static guint32 count_words(const char *path, FcSpan text)
 {
@@ -117,9 +112,9 @@ static guint32 count_words(const char *path, FcSpan text)
 
     for (FcSpan line; fc_code_lines_next(&lines, &line);)
         for (FcSpan word = line; word.start < line.end; word.start = word.end) {
-            while (word.start < line.end && !is_in_word(*word.start))
+            while (word.start < line.end && !fc_is_word_part(*word.start))
                 word.start++;
-            for (word.end = word.start; word.end < line.end && is_in_word(*word.end);)
+            for (word.end = word.start; word.end < line.end && fc_is_word_part(*word.end);)
                 word.end++;
             if (word.end > word.start)
                 g_hash_table_add(words, GSIZE_TO_POINTER(fc_digest_of(word).low));

@@ -97,11 +97,6 @@ static FcRecord *start_row(const Miner *miner, const Release *release, const FcR
     return row;
 }
 
-static void keep_code(void *code, const FcRecord *row)
-{
-    g_ptr_array_add(code, fc_record_copy(row));
-}
-
 /* Nobody can mend a past version. Its row has nulls, and diagnostics that say why. */
 static void let_pass(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const GError *error)
 {
@@ -123,9 +118,10 @@ static bool read_release(const Miner *miner, Release *release, GError **error)
                             &mine->history->versions[version]);
     }
     g_autoptr(FcTree) tree = fc_mine_tree(mine, commit, "", error);
-    return tree && (files->len == 0 || fc_project_rows(mine->project, tree,
-                                                       (FcSink){keep_code, let_pass, release->code},
-                                                       (FcProgress){0}, error));
+    return tree &&
+           (files->len == 0 ||
+            fc_project_rows(mine->project, tree, (FcSink){fc_records_keep, let_pass, release->code},
+                            (FcProgress){0}, error));
 }
 
 static void clear_release(Release *release)

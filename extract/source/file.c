@@ -1,6 +1,5 @@
 #include "extract/source/file.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -133,13 +132,12 @@ static int compare_names(const void *first, const void *second)
     return strverscmp(*(char *const *)first, *(char *const *)second);
 }
 
-/* GDir would cost a stat for each of a benchmark's tens of thousands of files. */
-static bool is_folder_entry(const char *folder, const struct dirent *entry)
+unsigned fc_entry_type(const char *folder, const struct dirent *entry)
 {
-    if (entry->d_type != DT_UNKNOWN)
-        return entry->d_type == DT_DIR;
-    g_autofree char *path = fc_path_in(folder, entry->d_name);
-    return fc_is_folder(path) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
+    g_autofree char *path = entry->d_type == DT_UNKNOWN ? fc_path_in(folder, entry->d_name) : NULL;
+    struct stat status;
+
+    return path && lstat(path, &status) == 0 ? IFTODT(status.st_mode) : entry->d_type;
 }
 
 bool fc_list_folder(const char *path, FcListing *listing, GError **error)
@@ -152,7 +150,7 @@ bool fc_list_folder(const char *path, FcListing *listing, GError **error)
     listing->files = g_ptr_array_new_with_free_func(g_free);
     listing->folders = g_ptr_array_new_with_free_func(g_free);
     for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-        if (!is_folder_entry(path, entry))
+        if (fc_entry_type(path, entry) != DT_DIR)
             g_ptr_array_add(listing->files, g_strdup(entry->d_name));
         else if (entry->d_name[0] != '.')
             g_ptr_array_add(listing->folders, g_strdup(entry->d_name));

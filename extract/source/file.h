@@ -4,6 +4,8 @@
 #include "corpus/diagnostic.h"
 #include "extract/source/span.h"
 
+#include <dirent.h>
+
 enum { FC_MAX_FILE_MIB = 2047 };
 
 /* A file that the user named. It may be a pipe, or "-" for standard input. */
@@ -35,6 +37,9 @@ const char *fc_base_name(const char *path);
 
 /* What follows `folder` in `path`, with no slash first; NULL if the path lies elsewhere. */
 const char *fc_path_under(const char *path, const char *folder);
+
+/* DT_DIR, DT_LNK and so on. GDir would cost a stat for each of tens of thousands of files. */
+unsigned fc_entry_type(const char *folder, const struct dirent *entry);
 
 /* The names in a folder, each list sorted. Hidden folders and links to folders are left out. */
 typedef struct {

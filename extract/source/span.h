@@ -93,6 +93,11 @@ static inline FcSpan fc_span_take_word(FcSpan *span)
     return word;
 }
 
+static inline bool fc_is_word_part(char c)
+{
+    return g_ascii_isalnum(c) || c == '_';
+}
+
 /* Takes a run of at most nine digits. */
 static inline bool fc_span_take_int(FcSpan *span, int *number)
 {

@@ -2,9 +2,7 @@
 
 #include "extract/source/file.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <sys/stat.h>
 
 enum { MAX_LINKS = 40 };
 
@@ -61,15 +59,6 @@ static GString *read_from_folder(const FcTree *tree, const FcEntry *entry, GErro
     return fc_read_file(path, error);
 }
 
-static unsigned type_of(const char *folder, const struct dirent *item)
-{
-    g_autofree char *path = item->d_type == DT_UNKNOWN ? fc_path_in(folder, item->d_name) : NULL;
-    struct stat status;
-    if (path && lstat(path, &status) == 0)
-        return IFTODT(status.st_mode);
-    return item->d_type;
-}
-
 static bool add_folder(FcTree *tree, const char *prefix, FcTreeFilter filter, void *data,
                        GError **error)
 {
@@ -87,7 +76,7 @@ static bool add_folder(FcTree *tree, const char *prefix, FcTreeFilter filter, vo
                        "cannot be read: %s\nCheck its permissions, or --exclude it.",
                        g_strerror(errno));
     for (const struct dirent *item = readdir(folder); item && is_read; item = readdir(folder)) {
-        unsigned type = type_of(place, item);
+        unsigned type = fc_entry_type(place, item);
         g_string_append(g_string_truncate(path, strlen(prefix)), item->d_name);
         if ((type == DT_DIR && item->d_name[0] == '.') ||
             (filter && !filter(path->str, type == DT_DIR, data)))

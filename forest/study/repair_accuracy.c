@@ -51,11 +51,6 @@ static void add_curves(const Round *round, const FcRecipe *recipe, const FcHeldO
         name_model(((FcRecord *)findings->pdata[i])->fields, round, recipe);
 }
 
-static void keep(void *findings, const FcRecord *record)
-{
-    g_ptr_array_add(findings, fc_record_copy(record));
-}
-
 static bool add_baselines(const Round *round, GError **error)
 {
     g_autoptr(GPtrArray) none = g_ptr_array_new();
@@ -65,8 +60,8 @@ static bool add_baselines(const Round *round, GError **error)
                                .generation = NAN};
 
     return fc_evaluate(round->study->dataset, &evaluation,
-                       (FcSink){.record = keep, .data = round->study->findings}, (FcSink){0},
-                       (FcProgress){0}, error);
+                       (FcSink){.record = fc_records_keep, .data = round->study->findings},
+                       (FcSink){0}, (FcProgress){0}, error);
 }
 
 static bool add_rivals(const Round *round, const FcHeldOut *forest, GError **error)
