@@ -9,7 +9,6 @@ enum {
     BALANCED_FORESTS = 100,
     TREES_PER_TASK = 5,
     WAITING_NODES = 1 << 16,
-    WALKED_ROWS = 1024,
     SIFTED_NODES_PER_ROW = 3,
     SIFTED_COLUMNS = 500
 };
@@ -253,7 +252,7 @@ void fc_ensemble_predict(const FcEnsemble *ensemble, const FcMatrix *rows, doubl
     uint32_t max_nodes =
         size_sieve(ensemble->trees, (size_t)ensemble->n_forests * ensemble->n_trees, rows);
     size_t n = rows->n_rows, n_threads = omp_in_parallel() ? 1 : (size_t)omp_get_max_threads();
-    size_t round = n_threads * (max_nodes > 0 ? FC_SIEVE_ROWS : WALKED_ROWS);
+    size_t round = n_threads * (max_nodes > 0 ? FC_SIEVE_ROWS : FC_WALKED_ROWS);
     size_t n_tiles = MIN(n, (n + round - 1) / round * n_threads);
 
 #pragma omp parallel for schedule(dynamic) if (n_tiles > 1)

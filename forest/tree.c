@@ -1,46 +1,80 @@
 #include "forest/tree.h"
 
-/* A tile of rows stays in the cache while several trees score it. */
-enum { TILE_ROWS = 256, STEPS = 4 };
+enum { ABREAST = 16, STEPS = 4, CACHE_LINE = 64, MAX_FETCHED_NODES_PER_ROW = 16 };
 
 static inline uint32_t follow(const FcTreeNode *node, const float *row)
 {
     return node->left + (row[node->column] > node->threshold);
 }
 
-/* All rows take a few steps, and then those that have arrived drop out. No row waits for another,
- * and there is no branch to guess. */
-static void score_tile(FcTree tree, const FcMatrix *rows, uint64_t *sums)
+/* Reading from front to back fills the cache several times faster than walking does. */
+static void fetch(const volatile void *bytes, size_t size)
 {
-    uint32_t at[TILE_ROWS], starts[TILE_ROWS], numbers[TILE_ROWS], leaves[TILE_ROWS];
-    const float *values = rows->values;
+    for (size_t i = 0; i < size; i += CACHE_LINE)
+        (void)((const volatile char *)bytes)[i];
+}
 
-    for (uint32_t row = 0; row < rows->n_rows; row++) {
-        at[row] = 0;
-        starts[row] = row * (uint32_t)rows->n_columns;
-        numbers[row] = row;
+typedef struct {
+    const float *values;
+    uint32_t node, row;
+} Walker;
+
+/* No walker waits for another, and there is no branch to guess. Notes where each has come to, and
+ * appends those that have not arrived to `rest`. Returns its end. */
+static inline Walker *walk_abreast(const FcTreeNode *nodes, const Walker *walkers, unsigned n_steps,
+                                   uint32_t *reached, Walker *rest)
+{
+    uint32_t at[ABREAST];
+
+#pragma GCC unroll ABREAST
+    for (size_t i = 0; i < ABREAST; i++)
+        at[i] = walkers[i].node;
+    for (unsigned step = 0; step < n_steps; step++) {
+#pragma GCC unroll ABREAST
+        for (size_t i = 0; i < ABREAST; i++)
+            at[i] = follow(&nodes[at[i]], walkers[i].values);
     }
-    for (size_t n = rows->n_rows, n_left = 0; n > 0; n = n_left, n_left = 0) {
-        for (int step = 0; step < STEPS; step++)
-            for (size_t i = 0; i < n; i++)
-                at[i] = follow(&tree.nodes[at[i]], values + starts[i]);
-        for (size_t i = 0; i < n; i++) {
-            uint32_t node = leaves[numbers[i]] = at[n_left] = at[i];
-            starts[n_left] = starts[i];
-            numbers[n_left] = numbers[i];
-            n_left += tree.nodes[node].left != node;
-        }
+#pragma GCC unroll ABREAST
+    for (size_t i = 0; i < ABREAST; i++) {
+        *rest = walkers[i];
+        rest->node = reached[walkers[i].row] = at[i];
+        rest += nodes[at[i]].left != at[i];
+    }
+    return rest;
+}
+
+/* All rows go as deep as a balanced tree would be. Then, every few steps, those that have arrived
+ * drop out. Idlers fill the last line, at the last node, which is always a leaf. */
+static void score_tree(FcTree tree, const FcMatrix *rows, uint64_t *sums)
+{
+    Walker lists[2][FC_WALKED_ROWS + ABREAST], *end = lists[0];
+    uint32_t reached[FC_WALKED_ROWS + 1];
+
+    if (tree.n_nodes <= rows->n_rows * MAX_FETCHED_NODES_PER_ROW)
+        fetch(tree.nodes, tree.n_nodes * sizeof *tree.nodes);
+    for (uint32_t row = 0; row < rows->n_rows; row++)
+        *end++ = (Walker){fc_matrix_row(rows, row), 0, row};
+    for (size_t round = 0; end > lists[round % 2]; round++) {
+        unsigned n_steps = round == 0 ? g_bit_storage(tree.n_nodes / 2) : STEPS;
+        Walker *rest = lists[(round + 1) % 2];
+
+        for (size_t i = 0; i < ABREAST; i++)
+            end[i] = (Walker){rows->values, tree.n_nodes - 1, FC_WALKED_ROWS};
+        for (const Walker *line = lists[round % 2]; line < end; line += ABREAST)
+            rest = walk_abreast(tree.nodes, line, n_steps, reached, rest);
+        end = rest;
     }
     for (size_t row = 0; row < rows->n_rows; row++)
-        sums[row] += fc_fixed_share(tree.nodes[leaves[row]].share);
+        sums[row] += fc_fixed_share(tree.nodes[reached[row]].share);
 }
 
 void fc_trees_score(const FcTree *trees, size_t n_trees, const FcMatrix *rows, uint64_t *sums)
 {
-    for (size_t first = 0; first < rows->n_rows; first += TILE_ROWS) {
-        FcMatrix tile = fc_matrix_slice(rows, first, MIN(first + TILE_ROWS, rows->n_rows));
+    for (size_t first = 0; first < rows->n_rows; first += FC_WALKED_ROWS) {
+        FcMatrix tile = fc_matrix_slice(rows, first, MIN(first + FC_WALKED_ROWS, rows->n_rows));
+        fetch(tile.values, tile.n_rows * tile.n_columns * sizeof *tile.values);
         for (size_t i = 0; i < n_trees; i++)
-            score_tile(trees[i], &tile, sums + first);
+            score_tree(trees[i], &tile, sums + first);
     }
 }
 

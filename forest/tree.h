@@ -39,6 +39,9 @@ static inline float fc_threshold_between(float below, float above)
     return middle < above ? middle : below;
 }
 
+/* This many rows repay fetching a large tree, and stay in the cache for the next. */
+enum { FC_WALKED_ROWS = 4096 };
+
 /* Adds the share of each row's leaf in each tree to `sums`. */
 void fc_trees_score(const FcTree *trees, size_t n_trees, const FcMatrix *rows, uint64_t *sums);
 
