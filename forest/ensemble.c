@@ -144,12 +144,16 @@ static void grow_tree(const Pass *pass, Hand *hand, size_t index)
         score_waiting(hand, pass->rows);
 }
 
+uint64_t fc_ensemble_say(const FcEnsemble *ensemble, uint64_t shares)
+{
+    return ensemble->n_forests > 1 ? 2 * shares > ensemble->n_trees * FC_WHOLE_SHARE : shares;
+}
+
 /* Empties the sums. */
 static void add_to_total(const FcEnsemble *ensemble, uint64_t *sums, uint64_t *total, size_t n_rows)
 {
     for (size_t row = 0; row < n_rows; row++) {
-        total[row] += ensemble->n_forests > 1 ? 2 * sums[row] > ensemble->n_trees * FC_WHOLE_SHARE
-                                              : sums[row];
+        total[row] += fc_ensemble_say(ensemble, sums[row]);
         sums[row] = 0;
     }
 }
@@ -174,8 +178,8 @@ static void run_task(const Pass *pass, Hand *hand, size_t first, size_t end)
 }
 
 /* A tie gets one more vote, drawn from the seed and the row's values. */
-static double probability_of(const FcEnsemble *ensemble, uint64_t total, const float *row,
-                             size_t n_columns)
+double fc_ensemble_probability(const FcEnsemble *ensemble, uint64_t total, const float *row,
+                               size_t n_columns)
 {
     if (ensemble->n_forests == 1)
         return (double)total / (double)(ensemble->n_trees * FC_WHOLE_SHARE);
@@ -211,8 +215,8 @@ static void run_pass(const Pass *pass, double *probabilities)
         free_hand(&hand);
     }
     for (size_t row = 0; probabilities && row < n_rows; row++)
-        probabilities[row] = probability_of(ensemble, total[row], fc_matrix_row(pass->rows, row),
-                                            pass->rows->n_columns);
+        probabilities[row] = fc_ensemble_probability(
+            ensemble, total[row], fc_matrix_row(pass->rows, row), pass->rows->n_columns);
 }
 
 FcEnsemble *fc_ensemble_fit(const FcMatrix *training, FcForestSettings settings)
@@ -243,8 +247,8 @@ static void predict_tile(const FcEnsemble *ensemble, const FcMatrix *rows, uint3
         add_to_total(ensemble, sums, total, rows->n_rows);
     }
     for (size_t row = 0; row < rows->n_rows; row++)
-        probabilities[row] =
-            probability_of(ensemble, total[row], fc_matrix_row(rows, row), rows->n_columns);
+        probabilities[row] = fc_ensemble_probability(ensemble, total[row], fc_matrix_row(rows, row),
+                                                     rows->n_columns);
 }
 
 void fc_ensemble_predict(const FcEnsemble *ensemble, const FcMatrix *rows, double *probabilities)

@@ -27,6 +27,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcEnsemble, fc_ensemble_free)
 FcEnsemble *fc_ensemble_fit(const FcMatrix *training, FcForestSettings settings);
 void fc_ensemble_predict(const FcEnsemble *ensemble, const FcMatrix *rows, double *probabilities);
 
+/* Its last steps: a forest's say, from the sum of its trees' fixed shares; and a row's
+ * probability, from the total of the says. */
+uint64_t fc_ensemble_say(const FcEnsemble *ensemble, uint64_t shares);
+double fc_ensemble_probability(const FcEnsemble *ensemble, uint64_t total, const float *row,
+                               size_t n_columns);
+
 /* The same as fitting and then predicting, but trees are dropped as soon as they have scored. */
 void fc_ensemble_try(const FcMatrix *training, FcForestSettings settings, const FcMatrix *rows,
                      double *probabilities);

@@ -38,7 +38,7 @@ static void *fit(const FcMatrix *training, const FcRecipe *recipe, G_GNUC_UNUSED
 {
     g_autoptr(FcBranch) root = fc_branch_grow(training, choose_split, FC_OR(recipe->min_leaf, 1),
                                               FC_OR(recipe->max_depth, FC_MAX_BRANCH_DEPTH));
-    return fc_branch_flatten(root);
+    return fc_trees_new(fc_branch_flatten(root));
 }
 
 const FcLearner fc_cart_learner = {

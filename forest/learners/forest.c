@@ -11,7 +11,7 @@ static FcForestSettings settings_of(const FcRecipe *recipe)
 
 static void *fit(const FcMatrix *training, const FcRecipe *recipe, G_GNUC_UNUSED GError **error)
 {
-    return fc_ensemble_fit(training, settings_of(recipe));
+    return fc_trees_new(fc_ensemble_fit(training, settings_of(recipe)));
 }
 
 static void try_on(const FcMatrix *training, const FcRecipe *recipe, const FcMatrix *rows,

@@ -14,15 +14,15 @@ enum { USUAL_TREES = 100 };
 
 typedef struct {
     FcRate rate;
-    int done, left;         /* the columns of the two generation counts; -1 if absent */
-    FcEnsemble *correction; /* or NULL */
+    int done, left;   /* the columns of the two generation counts; -1 if absent */
+    void *correction; /* from fc_trees_new, or NULL */
 } Hazard;
 
 static void release(void *fitted)
 {
     Hazard *hazard = fitted;
     fc_rate_clear(&hazard->rate);
-    g_clear_pointer(&hazard->correction, fc_ensemble_free);
+    g_clear_pointer(&hazard->correction, fc_trees_free);
     g_free(hazard);
 }
 
@@ -101,8 +101,8 @@ static void *fit_with_trees(const FcDataset *dataset, FcView view, const FcMatri
 
     for (size_t row = 0; row < view.n; row++)
         expected[row] = expect(hazard, fc_matrix_row(training, row));
-    hazard->correction =
-        fc_correction_fit(training, expected, FC_OR(recipe->n_trees, USUAL_TREES), recipe->seed);
+    hazard->correction = fc_trees_new(
+        fc_correction_fit(training, expected, FC_OR(recipe->n_trees, USUAL_TREES), recipe->seed));
     return hazard;
 }
 
@@ -111,7 +111,7 @@ static void predict(const void *fitted, const FcMatrix *rows, double *probabilit
     const Hazard *hazard = fitted;
 
     if (hazard->correction)
-        fc_ensemble_predict(hazard->correction, rows, probabilities);
+        fc_trees_predict(hazard->correction, rows, probabilities);
     for (size_t row = 0; row < rows->n_rows; row++) {
         double factor = hazard->correction ? fc_correction_factor(probabilities[row]) : 1;
         probabilities[row] = -expm1(-factor * expect(hazard, fc_matrix_row(rows, row)));
@@ -126,9 +126,8 @@ static void explain(const void *fitted, const float *row, size_t n_columns, doub
 
     if (hazard->correction) {
         double share = 0, change = 0;
-        fc_ensemble_predict(hazard->correction, &(FcMatrix){1, n_columns, (float *)row, NULL},
-                            &share);
-        fc_ensemble_explain(hazard->correction, row, n_columns, effects);
+        fc_trees_predict(hazard->correction, &(FcMatrix){1, n_columns, (float *)row, NULL}, &share);
+        fc_trees_explain(hazard->correction, row, n_columns, effects);
         for (size_t column = 0; column < n_columns; column++)
             change += effects[column];
         double scale =

@@ -179,7 +179,7 @@ static void *fit(const FcMatrix *training, const FcRecipe *recipe, G_GNUC_UNUSED
     collapse(root);
     prune(&(Pruner){training, confidence, upper_quantile(confidence)}, root, rows,
           (uint32_t)training->n_rows);
-    return fc_branch_flatten(root);
+    return fc_trees_new(fc_branch_flatten(root));
 }
 
 const FcLearner fc_j48_learner = {

@@ -1,5 +1,7 @@
 #include "forest/learners/packing.h"
 
+#include "forest/lanes.h"
+
 #include <math.h>
 
 #define XXH_INLINE_ALL
@@ -58,42 +60,50 @@ cJSON *fc_parse_packed(const char *text, size_t length, size_t *stop)
     return n > 0 && n == starts->len ? g_steal_pointer(&json) : fc_json_parse(text, length, stop);
 }
 
-/* Text that was left in its file ends with a quote. */
-size_t fc_packed_length(const cJSON *object, const char *name)
+FcPacked fc_packed_member(const cJSON *object, const char *name)
 {
     const char *text = fc_json_text(object, name);
-    return text ? (size_t)(strchrnul(text, '"') - text) : 0;
-}
-
-/* GLib's decoder allows for white space and pieces, and is slower for it. */
-static guchar *decode(const guchar *text, size_t length, size_t *size)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    uint32_t values[256] = {0};
-    guchar *bytes = g_malloc0(length / 4 * 3 + 8), *out = bytes;
-
-    for (uint32_t i = 0; i < 64; i++)
-        values[(guchar)digits[i]] = i;
-    for (const guchar *at = text; at < text + length; at += 4, out += 3) {
-        uint32_t bits = GUINT32_TO_BE(values[at[0]] << 26 | values[at[1]] << 20 |
-                                      values[at[2]] << 14 | values[at[3]] << 8);
-        memcpy(out, &bits, sizeof bits);
-    }
-    *size = length / 4 * 3 - (text[length - 1] == '=') - (text[length - 2] == '=');
-    return bytes;
-}
-
-guchar *fc_unpack(const cJSON *object, const char *name, size_t *size)
-{
-    const char *text = fc_json_text(object, name);
-    size_t length = fc_packed_length(object, name);
+    size_t length = text ? (size_t)(strchrnul(text, '"') - text) : 0; /* as it ends in its file */
 
     if (length == 0 || length % 4 != 0)
-        return NULL;
-    g_autofree char *checksum = checksum_of(text, length);
-    return g_strcmp0(checksum, fc_json_text(object, "xxh3")) == 0
-               ? decode((const guchar *)text, length, size)
-               : NULL;
+        return (FcPacked){0};
+    return (FcPacked){text, fc_json_text(object, "xxh3"), length,
+                      length / 4 * 3 - (text[length - 1] == '=') - (text[length - 2] == '=')};
+}
+
+/* Each range of digits corrects the offset of the one before. A table or a branch would stop the
+ * compiler from using vector instructions. */
+FC_ALWAYS_INLINE guchar value_of(guchar digit)
+{
+    enum { PLUS = 62 - '+', SLASH = 63 - '/', FIGURE = 52 - '0', UPPER = -'A', LOWER = 26 - 'a' };
+
+    return (guchar)(digit + PLUS + (-(digit >= '/') & (SLASH - PLUS)) +
+                    (-(digit >= '0') & (FIGURE - SLASH)) + (-(digit >= 'A') & (UPPER - FIGURE)) +
+                    (-(digit >= 'a') & (LOWER - UPPER)));
+}
+
+/* GLib's decoder allows for white space and pieces, and takes many times as long. */
+FC_VECTORISED static void decode(const guchar *restrict text, size_t n_groups,
+                                 guchar *restrict bytes)
+{
+    for (size_t i = 0; i < n_groups; i++) {
+        guchar a = value_of(text[4 * i]), b = value_of(text[4 * i + 1]),
+               c = value_of(text[4 * i + 2]), d = value_of(text[4 * i + 3]);
+        bytes[3 * i] = (guchar)(a << 2 | (b >> 4 & 3));
+        bytes[3 * i + 1] = (guchar)(b << 4 | (c >> 2 & 15));
+        bytes[3 * i + 2] = (guchar)(c << 6 | (d & 63));
+    }
+}
+
+bool fc_unpack(FcPacked packed, guchar *bytes)
+{
+    g_autofree char *checksum = packed.size > 0 ? checksum_of(packed.text, packed.length) : NULL;
+
+    if (!checksum || g_strcmp0(checksum, packed.checksum) != 0)
+        return false;
+    decode((const guchar *)packed.text, packed.length / 4, bytes);
+    memset(bytes + packed.size, 0, FC_PACKED_SLACK);
+    return true;
 }
 
 void fc_pack_rows(cJSON *object, const FcMatrix *rows)
@@ -103,10 +113,11 @@ void fc_pack_rows(cJSON *object, const FcMatrix *rows)
 
 FcMatrix fc_unpack_rows(const cJSON *object, size_t n_columns)
 {
-    size_t size = 0;
-    g_autofree float *values = (void *)fc_unpack(object, "rows", &size);
+    FcPacked packed = fc_packed_member(object, "rows");
+    size_t size = packed.size;
+    g_autofree float *values = g_malloc(size + FC_PACKED_SLACK);
 
-    if (!values || size % (n_columns * sizeof(float)) != 0)
+    if (!fc_unpack(packed, (guchar *)values) || size % (n_columns * sizeof(float)) != 0)
         return (FcMatrix){0};
     for (size_t i = 0; i < size / sizeof(float); i++)
         if (!isfinite(values[i]))

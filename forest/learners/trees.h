@@ -1,8 +1,11 @@
-/* What the learners of trees share: each fits an FcEnsemble. */
+/* What the learners of trees share: each fits an FcEnsemble, and hands it to these. */
 #pragma once
 
 #include "forest/ensemble.h"
 #include "forest/learners/learner.h"
+
+/* Takes the ensemble over. */
+void *fc_trees_new(FcEnsemble *grown);
 
 void fc_trees_predict(const void *fitted, const FcMatrix *rows, double *probabilities);
 void fc_trees_explain(const void *fitted, const float *row, size_t n_columns, double *effects);
