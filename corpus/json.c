@@ -36,9 +36,11 @@ void fc_json_append_text(GString *out, const char *text)
         fc_json_append(out, string);
         return;
     }
-    g_string_append_c(out, '"');
-    g_string_append_len(out, text, (gssize)length);
-    g_string_append_c(out, '"');
+    char *end = fc_string_reserve(out, length + 2);
+    *end++ = '"';
+    end = mempcpy(end, text, length);
+    *end++ = '"';
+    fc_string_end_at(out, end);
 }
 
 char *fc_valid_text(const char *text)
@@ -51,11 +53,16 @@ char *fc_valid_text(const char *text)
     return g_string_free(g_string_append(valid, text), false);
 }
 
+char *fc_mend_text(const char *text)
+{
+    return !text || g_utf8_validate(text, -1, NULL) ? NULL : fc_valid_text(text);
+}
+
 cJSON *fc_json_new_text(const char *text)
 {
     if (!text)
         return cJSON_CreateNull();
-    g_autofree char *valid = g_utf8_validate(text, -1, NULL) ? NULL : fc_valid_text(text);
+    g_autofree char *valid = fc_mend_text(text);
     return cJSON_CreateString(valid ? valid : text);
 }
 
@@ -87,6 +94,35 @@ void fc_json_add_numbers(cJSON *object, const char *name, const double *numbers,
     cJSON *array = cJSON_AddArrayToObject(object, name);
     for (size_t i = 0; i < n; i++)
         cJSON_AddItemToArray(array, new_exact(numbers[i]));
+}
+
+cJSON fc_json_lend_text(const char *name, const char *text)
+{
+    return (cJSON){.type = text ? cJSON_String : cJSON_NULL,
+                   .valuestring = (char *)text,
+                   .string = (char *)name};
+}
+
+cJSON fc_json_lend_number(const char *name, double number)
+{
+    return (cJSON){.type = isfinite(number) ? cJSON_Number : cJSON_NULL,
+                   .valuedouble = number,
+                   .string = (char *)name};
+}
+
+cJSON fc_json_lend_flag(const char *name, double flag)
+{
+    int type = flag == 1 ? cJSON_True : cJSON_False;
+    return (cJSON){.type = isnan(flag) ? cJSON_NULL : type, .string = (char *)name};
+}
+
+cJSON fc_json_lend_object(cJSON *members, size_t n)
+{
+    for (size_t i = 0; i < n; i++) {
+        members[i].next = i + 1 < n ? &members[i + 1] : NULL;
+        members[i].prev = &members[(i > 0 ? i : n) - 1];
+    }
+    return (cJSON){.type = cJSON_Object, .child = members};
 }
 
 cJSON *fc_json_push_object(cJSON *array)

@@ -162,13 +162,6 @@ static bool is_quoted_word(const Row *row, const char *cell, size_t length)
 
 static void store_cell(Reader *reader, FcDraftColumn *column, char *cell, size_t length)
 {
-    FcScan scan = column->is_field ? (FcScan){0} : fc_number_scan(cell, cell + length);
-
-    /* Nearly every cell is a feature's plain number. The first with a point goes the long way. */
-    if (scan.end == cell + length && (!scan.has_point || reader->point.line > 0)) {
-        fc_draft_set_feature(column, reader->row.position, scan.number);
-        return;
-    }
     size_t guard = cell[0] == '\'' && fc_needs_formula_guard(cell + 1);
     if (!column->is_name)
         normalise_decimal(reader, cell, length, reader->row.start.line);
@@ -210,6 +203,48 @@ static void end_row(G_GNUC_UNUSED int terminator, void *data)
     ((Reader *)data)->row.has_ended = true;
 }
 
+/* Nearly every cell is a feature's plain number, and libcsv need not see it. The first with a point
+ * must go the long way. Returns where the next cell of another sort begins. */
+static const char *take_plain_cells(Reader *reader, const char *text, char separator)
+{
+    const char *end = reader->row.end;
+    size_t position = reader->row.n_cells, row = reader->row.position;
+
+    for (; position < reader->columns->len; position++) {
+        FcDraftColumn *column = reader->columns->pdata[position];
+        FcScan scan = column && !column->is_field ? fc_number_scan(text, end) : (FcScan){0};
+
+        if (scan.end && scan.end < end && *scan.end == separator &&
+            (!scan.has_point || reader->point.line > 0)) {
+            fc_draft_set_feature(column, row, scan.number);
+            text = scan.end + 1;
+        } else if (text < end && *text == separator) {
+            text++;
+        } else {
+            break;
+        }
+    }
+    reader->row.n_cells = position;
+    return text;
+}
+
+/* Up to each separator in turn. If that ends a cell, it was not in quotes. */
+static void parse_line(Reader *reader, const char *text, void (*take_cell)(void *, size_t, void *))
+{
+    const Row *row = &reader->row;
+    char separator = (char)csv_get_delim(&reader->parser);
+
+    while (text < row->end) {
+        const char *stop = memchr(text, separator, (size_t)(row->end - text));
+        size_t length = (size_t)((stop ? stop + 1 : row->end) - text), n_before = row->n_cells;
+
+        csv_parse(&reader->parser, text, length, take_cell, end_row, reader);
+        text += length;
+        if (row->has_begun && row->n_cells > n_before)
+            text = take_plain_cells(reader, text, separator);
+    }
+}
+
 /* libcsv counts no lines, so it is given one at a time. Leaves `input` as it is, and the row not
  * ended, if the rest of the row is still to come. */
 static void parse_row(Reader *reader, FcInput *input, void (*take_cell)(void *, size_t, void *))
@@ -221,7 +256,7 @@ static void parse_row(Reader *reader, FcInput *input, void (*take_cell)(void *, 
     for (; !row->has_ended && row->end < input->end; n_lines++) {
         const char *line = row->end;
         row->end = fc_next_line(line, input->end);
-        csv_parse(&reader->parser, line, (size_t)(row->end - line), take_cell, end_row, reader);
+        parse_line(reader, line, take_cell);
     }
     if (!row->has_ended && !input->is_final) {
         csv_fini(&reader->parser, NULL, NULL, NULL);

@@ -1,7 +1,5 @@
 #include "corpus/table.h"
 
-#include <math.h>
-
 void fc_table_free(FcTable *table)
 {
     for (size_t i = 0; i < table->n_columns; i++) {
@@ -64,14 +62,4 @@ void fc_table_order_rows(const FcTable *table, size_t *rows, size_t n)
         n_ordered++;
     if (n_ordered < n)
         g_qsort_with_data(rows, (int)n, sizeof *rows, compare_rows, ids); /* stable */
-}
-
-double fc_column_number(const FcColumn *column, size_t row)
-{
-    return column ? column->numbers[row] : NAN;
-}
-
-const char *fc_column_text(const FcColumn *column, size_t row)
-{
-    return column && column->texts ? column->texts[row] : NULL;
 }

@@ -3,6 +3,8 @@
 
 #include "corpus/record.h"
 
+#include <math.h>
+
 typedef struct {
     char *name;         /* as fixcast spells it, if it knows the name */
     bool is_feature;    /* otherwise a field such as `id` or `label` */
@@ -43,5 +45,12 @@ const FcColumn *fc_table_field(const FcTable *table, const char *name);
 void fc_table_order_rows(const FcTable *table, size_t *rows, size_t n);
 
 /* A cell of a column that may be absent. */
-double fc_column_number(const FcColumn *column, size_t row);
-const char *fc_column_text(const FcColumn *column, size_t row);
+static inline double fc_column_number(const FcColumn *column, size_t row)
+{
+    return column ? column->numbers[row] : NAN;
+}
+
+static inline const char *fc_column_text(const FcColumn *column, size_t row)
+{
+    return column && column->texts ? column->texts[row] : NULL;
+}

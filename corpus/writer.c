@@ -20,32 +20,41 @@ static void append_features(GString *out, const GArray *features)
     }
 }
 
+static void append_value(GString *out, const cJSON *value);
+
+static void append_items(GString *out, const cJSON *value, bool is_object)
+{
+    g_string_append_c(out, is_object ? '{' : '[');
+    for (const cJSON *item = value->child; item; item = item->next) {
+        if (is_object) {
+            fc_json_append_text(out, item->string);
+            g_string_append_c(out, ':');
+        }
+        append_value(out, item);
+        if (item->next)
+            g_string_append_c(out, ',');
+    }
+    g_string_append_c(out, is_object ? '}' : ']');
+}
+
 /* cJSON takes a microsecond over each number, so it prints only what is unusual. */
 static void append_value(GString *out, const cJSON *value)
 {
-    if (!fc_field_is_flat(value)) {
-        bool is_object = cJSON_IsObject(value);
-        g_string_append_c(out, is_object ? '{' : '[');
-        for (const cJSON *item = value->child; item; item = item->next) {
-            if (is_object) {
-                fc_json_append_text(out, item->string);
-                g_string_append_c(out, ':');
-            }
-            append_value(out, item);
-            if (item->next)
-                g_string_append_c(out, ',');
-        }
-        g_string_append_c(out, is_object ? '}' : ']');
-    } else if (cJSON_IsString(value)) {
+    int type = value->type & ~(cJSON_IsReference | cJSON_StringIsConst);
+
+    if (type == cJSON_Object || type == cJSON_Array)
+        append_items(out, value, type == cJSON_Object);
+    else if (type == cJSON_String)
         fc_json_append_text(out, value->valuestring);
-    } else if (cJSON_IsNumber(value) && isfinite(value->valuedouble) &&
-               fc_number_round(value->valuedouble) == value->valuedouble) {
+    else if (type == cJSON_Number && isfinite(value->valuedouble) &&
+             fc_number_round(value->valuedouble) == value->valuedouble)
         fc_number_append(out, value->valuedouble);
-    } else if (cJSON_IsNull(value) || cJSON_IsBool(value)) {
-        g_string_append(out, cJSON_IsNull(value) ? "null" : cJSON_IsTrue(value) ? "true" : "false");
-    } else {
+    else if (type == cJSON_NULL)
+        fc_string_end_at(out, stpcpy(fc_string_reserve(out, sizeof "null"), "null"));
+    else if (type == cJSON_True || type == cJSON_False)
+        g_string_append(out, type == cJSON_True ? "true" : "false");
+    else
         fc_json_append(out, value);
-    }
 }
 
 static void append_diagnostics(GString *out, const FcDiagnostics *diagnostics)

@@ -1,11 +1,13 @@
 """Each learner and resampler, against Weka, scikit-learn and imbalanced-learn."""
 
 import base64
+import ctypes
 import json
 import os
 import pty
 import random
 import re
+import struct
 import subprocess
 
 import numpy as np
@@ -166,6 +168,50 @@ def test_many_rows_of_repeated_values_score_as_few_do(train, predict):
     together = chances(predict(rows))
     assert len(set(together)) > 20
     assert list(chances(predict(rows[-3:]))) == list(together[-3:])
+
+
+def split(column=0, threshold=0.0):
+    return struct.pack("<BHfB", 3, column, threshold, 128)
+
+
+def mixed(share):
+    return struct.pack("<Bf", 2, share)
+
+
+@pytest.mark.parametrize(
+    ("nodes", "expected"),
+    [
+        (split() + b"\0" + mixed(0.25), [0, 0.25]),
+        (split() * 20 + b"\1" + b"\0" * 19 + mixed(0.5), [1, 0.5]),
+        (split() + b"\0", None),
+        (split()[:5], None),
+        (split() + b"\0" + mixed(0.25)[:3], None),
+        (split() + b"\0\1\1", None),
+        (split() + b"\0\4", None),
+        (split() + b"\0" + mixed(1.5), None),
+        (split(column=4) + b"\0\1", None),
+        (split(threshold=float("nan")) + b"\0\1", None),
+    ],
+    ids=range(10),
+)
+def test_a_tree_is_checked_though_its_hash_is_right(fixcast, tmp_path, train, nodes, expected):
+    xxh3 = ctypes.CDLL("libxxhash.so.0").XXH3_64bits
+    xxh3.restype, xxh3.argtypes = ctypes.c_uint64, [ctypes.c_char_p, ctypes.c_size_t]
+    text = base64.b64encode(nodes)
+    model = train(make_rows(20), "--learner", "cart")
+    model["parameters"]["forests"] = [
+        {"xxh3": f"{xxh3(text, len(text)):016x}", "nodes": text.decode()}
+    ]
+    (tmp_path / "model.json").write_text(json.dumps(model))
+
+    for copies in (1, 10):  # a few rows are forecast from the bytes, and more from nodes
+        table = "id,label,a,b,c,d\n" + "x,,-1,0,0,0\ny,,1,0,0,0\n" * copies
+        arguments = ("predict", "-", "--model", tmp_path / "model.json")
+        result = fixcast(*arguments, stdin=table, status=0 if expected else 2)
+        if expected:
+            assert list(chances(result.rows)) == expected * copies
+        else:
+            assert "`parameters` is missing or wrong" in result.err
 
 
 def test_models_of_format_2_still_open(fixcast):

@@ -12,6 +12,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
 
 
 @pytest.fixture
@@ -49,6 +50,34 @@ def test_logistic_agrees_with_scikit_learn(fit_and_predict):
     peer = make_pipeline(StandardScaler(), LogisticRegression(tol=1e-9)).fit(*arrays(training))
     ours = fit_and_predict(training, rows, "--learner", "logistic")
     assert ours == pytest.approx(peer.predict_proba(arrays(rows)[0])[:, 1], abs=1e-3)
+
+
+def splitmix(state):
+    while True:
+        bits = state = (state + 0x9E3779B97F4A7C15) % 2**64
+        bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+        bits = (bits ^ bits >> 27) * 0x94D049BB133111EB % 2**64
+        yield bits ^ bits >> 31
+
+
+@pytest.mark.parametrize("n", [400, 3000])
+def test_a_tree_is_scikit_learns_on_the_same_draws(fit_and_predict, n):
+    """Nearly all values differ, so most cuts are ruled out without being tried."""
+    chance = np.random.default_rng(n)
+    values = chance.normal(size=(n, 3)).astype(np.float32)
+    labels = values.sum(axis=1) + chance.normal(0, 2, n) > 0
+    rows = [
+        {"label": int(label), "features": dict(zip("abc", map(float, row), strict=True))}
+        for row, label in zip(values, labels, strict=True)
+    ]
+    words = splitmix(next(splitmix(next(splitmix(1)))))
+    halves = [half for _ in range(n // 2) for half in divmod(next(words), 2**32)]
+    draws = np.bincount([half * n >> 32 for half in halves], minlength=n)
+    peer = DecisionTreeClassifier(criterion="entropy", max_depth=4).fit(values, labels, draws)
+
+    options = ("--balance", "none", "--trees", 1, "--seed", 1, "--set", "candidates=3,depth=4")
+    ours = np.array(fit_and_predict(rows, rows, *options))
+    assert ours[draws > 0] == pytest.approx(peer.predict_proba(values[draws > 0])[:, 1], abs=1e-5)
 
 
 @pytest.mark.parametrize("levels", [2, 64, 65, 256, 257, 5000, 70000])

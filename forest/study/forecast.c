@@ -20,6 +20,9 @@ typedef struct {
     FcTrainingRanges *ranges;
     FcMatrix matrix;
     double *probabilities; /* NaN where a row allows none */
+    FcSink sink;
+    GArray *no_features;
+    FcDiagnostics *diagnostics; /* of the next record */
 } Forecasts;
 
 static void clear_forecasts(Forecasts *forecasts)
@@ -30,6 +33,8 @@ static void clear_forecasts(Forecasts *forecasts)
     g_free(forecasts->unknown.numbers);
     fc_matrix_clear(&forecasts->matrix);
     g_free(forecasts->probabilities);
+    g_array_unref(forecasts->no_features);
+    g_array_unref(forecasts->diagnostics);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Forecasts, clear_forecasts)
@@ -235,6 +240,7 @@ typedef struct {
     double early_repair; /* 1, 0 or NaN */
     FcHorizon horizon;
     const char *unfamiliar;
+    const cJSON *reasons;
 } Forecast;
 
 static char *describe_horizon(const FcMeaning *meaning, FcHorizon horizon)
@@ -247,34 +253,42 @@ static char *describe_horizon(const FcMeaning *meaning, FcHorizon horizon)
     return words ? words : g_strdup("before the search ends");
 }
 
-static FcRecord *to_record(const Forecasts *forecasts, const Forecast *forecast)
+/* A table may have millions of rows, so a record's fields are not allocated. */
+static void send_forecast(const Forecasts *forecasts, const Forecast *forecast)
 {
-    FcRecord *record = fc_record_new("forecast");
-    g_autofree char *horizon =
-        isnan(forecast->probability)
-            ? NULL
-            : describe_horizon(&forecasts->forecaster->model->meaning, forecast->horizon);
+    const FcForecaster *forecaster = forecasts->forecaster;
+    FcHorizon horizon = forecast->horizon;
+    g_autofree char *words = isnan(forecast->probability)
+                                 ? NULL
+                                 : describe_horizon(&forecaster->model->meaning, horizon);
+    g_autofree char *valid_id = fc_mend_text(forecast->id);
+    cJSON members[] = {
+        fc_json_lend_text("kind", "forecast"),
+        fc_json_lend_text("id", valid_id ? valid_id : forecast->id),
+        fc_json_lend_number("probability", forecast->probability),
+        fc_json_lend_text("verdict", forecast->verdict),
+        fc_json_lend_text("status", fc_status_name(forecast->status)),
+        fc_json_lend_number("generation", forecast->generation),
+        fc_json_lend_text("horizon", words),
+        fc_json_lend_number("generations_left", horizon.generations),
+        fc_json_lend_number("variants_left", horizon.variants),
+        fc_json_lend_number("seconds_left", horizon.seconds),
+        fc_json_lend_text("first_verdict", forecast->first_verdict),
+        fc_json_lend_flag("early_repair", forecast->early_repair),
+        fc_json_lend_number("cutoff", cutoff_for(forecasts, horizon)),
+        fc_json_lend_number("max_loss", forecaster->max_loss),
+        fc_json_lend_text("unfamiliar", forecast->unfamiliar),
+        fc_json_lend_text("scope", forecast->scope),
+        fc_json_lend_number("seeds", (double)forecast->n_seeds),
+        {.type = cJSON_Array,
+         .child = forecast->reasons ? forecast->reasons->child : NULL,
+         .string = (char *)"reasons"},
+    };
+    cJSON fields = fc_json_lend_object(members, G_N_ELEMENTS(members) - !forecast->reasons);
 
-    fc_json_add_text(record->fields, "id", forecast->id);
-    fc_json_add_number(record->fields, "probability", forecast->probability);
-    fc_json_add_text(record->fields, "verdict", forecast->verdict);
-    fc_json_add_text(record->fields, "status", fc_status_name(forecast->status));
-    fc_json_add_number(record->fields, "generation", forecast->generation);
-    fc_json_add_text(record->fields, "horizon", horizon);
-    fc_json_add_number(record->fields, "generations_left", forecast->horizon.generations);
-    fc_json_add_number(record->fields, "variants_left", forecast->horizon.variants);
-    fc_json_add_number(record->fields, "seconds_left", forecast->horizon.seconds);
-    fc_json_add_text(record->fields, "first_verdict", forecast->first_verdict);
-    cJSON_AddItemToObject(record->fields, "early_repair",
-                          isnan(forecast->early_repair)
-                              ? cJSON_CreateNull()
-                              : cJSON_CreateBool(forecast->early_repair == 1));
-    fc_json_add_number(record->fields, "cutoff", cutoff_for(forecasts, forecast->horizon));
-    fc_json_add_number(record->fields, "max_loss", forecasts->forecaster->max_loss);
-    fc_json_add_text(record->fields, "unfamiliar", forecast->unfamiliar);
-    fc_json_add_text(record->fields, "scope", forecast->scope);
-    fc_json_add_number(record->fields, "seeds", (double)forecast->n_seeds);
-    return record;
+    forecasts->sink.record(forecasts->sink.data,
+                           &(FcRecord){&fields, forecasts->no_features, forecasts->diagnostics});
+    g_array_set_size(forecasts->diagnostics, 0);
 }
 
 /* Says why a row has no probability, or what had to be filled in to give it one. */
@@ -284,13 +298,15 @@ static void diagnose_row(const Forecasts *forecasts, size_t row, FcDiagnostics *
     int line = forecasts->table->lines[row];
     const char *file = line > 0 ? forecasts->table->name : fc_column_text(forecasts->ids, row);
     double trained = forecasts->forecaster->model->meaning.first_generation;
-    g_autoptr(GString) unknown = g_string_new(NULL);
+    g_autoptr(GString) unknown = NULL;
 
-    for (size_t i = 0; columns && i < columns->len; i++)
-        if (isnan(fc_column_number(columns->pdata[i], row)))
-            g_string_append_printf(unknown, " %s", forecasts->forecaster->model->features[i]);
-
-    if (unknown->len > 0)
+    for (size_t i = 0; columns && i < columns->len; i++) {
+        if (!isnan(fc_column_number(columns->pdata[i], row)))
+            continue;
+        unknown = unknown ? unknown : g_string_new(NULL);
+        g_string_append_printf(unknown, " %s", forecasts->forecaster->model->features[i]);
+    }
+    if (unknown)
         fc_diagnose(diagnostics, file, line,
                     "typical values stand in for the unknown%s\n" SEE_EXTRACT, unknown->str);
     else if (columns)
@@ -316,7 +332,7 @@ static void diagnose_row(const Forecasts *forecasts, size_t row, FcDiagnostics *
             trained);
 }
 
-static FcRecord *forecast_row(const Forecasts *forecasts, size_t row)
+static void forecast_row(const Forecasts *forecasts, size_t row)
 {
     const FcModel *model = forecasts->forecaster->model;
     double probability = forecasts->probabilities[row];
@@ -325,6 +341,10 @@ static FcRecord *forecast_row(const Forecasts *forecasts, size_t row)
     g_autofree char *unfamiliar =
         probability > 0
             ? fc_describe_unfamiliar(forecasts->ranges, row, columns != forecasts->columns)
+            : NULL;
+    g_autoptr(cJSON) reasons =
+        columns && forecasts->forecaster->explains
+            ? fc_reasons(model, columns, row, fc_matrix_row(&forecasts->matrix, row))
             : NULL;
     Forecast forecast = {
         .id = fc_column_text(forecasts->ids, row),
@@ -339,16 +359,12 @@ static FcRecord *forecast_row(const Forecasts *forecasts, size_t row)
         .first_verdict = status != FC_INCOMPLETE ? advise(forecasts, row, probability) : NULL,
         .n_seeds = 1,
         .unfamiliar = unfamiliar,
+        .reasons = reasons,
         .horizon = horizon_of(forecasts, row),
     };
-    FcRecord *record = to_record(forecasts, &forecast);
 
-    diagnose_row(forecasts, row, record->diagnostics);
-    if (columns && forecasts->forecaster->explains)
-        cJSON_AddItemToObject(
-            record->fields, "reasons",
-            fc_reasons(model, columns, row, fc_matrix_row(&forecasts->matrix, row)));
-    return record;
+    diagnose_row(forecasts, row, forecasts->diagnostics);
+    send_forecast(forecasts, &forecast);
 }
 
 /* Live seeds decide while there are any. After that, the seeds' first forecasts are shown. */
@@ -393,7 +409,7 @@ static const char *combine_verdicts(const Forecasts *forecasts, size_t first, si
     return verdict;
 }
 
-static FcRecord *forecast_bug(const Forecasts *forecasts, size_t first, size_t end)
+static void forecast_bug(const Forecasts *forecasts, size_t first, size_t end)
 {
     Forecast forecast = {fc_column_text(forecasts->bugs, first),
                          "bug",
@@ -418,7 +434,7 @@ static FcRecord *forecast_bug(const Forecasts *forecasts, size_t first, size_t e
     forecast.verdict = forecast.status == FC_INCOMPLETE
                            ? combine_verdicts(forecasts, first, end, forecast.probability)
                            : fc_status_name(forecast.status);
-    return to_record(forecasts, &forecast);
+    send_forecast(forecasts, &forecast);
 }
 
 /* Logs that share a folder are seeds of one bug unless their signatures differ. */
@@ -455,6 +471,9 @@ bool fc_forecast(const FcForecaster *forecaster, const FcTable *table, FcSink si
         .searches = fc_table_field(table, "search"),
         .signatures = fc_table_field(table, "signature"),
         .early_repairs = fc_table_field(table, "early_repair"),
+        .sink = sink,
+        .no_features = g_array_new(false, false, sizeof(FcValue)),
+        .diagnostics = fc_diagnostics_new(),
     };
     if (!bind_columns(&forecasts, error) || !check_counting(&forecasts, error))
         return false;
@@ -463,16 +482,13 @@ bool fc_forecast(const FcForecaster *forecaster, const FcTable *table, FcSink si
     predict_all(&forecasts);
 
     for (size_t first = 0, row = 0; row < table->n_rows; row++) {
-        g_autoptr(FcRecord) record = forecast_row(&forecasts, row);
-        sink.record(sink.data, record);
+        forecast_row(&forecasts, row);
 
         const char *bug = fc_column_text(forecasts.bugs, row);
         if (bug && row + 1 < table->n_rows && fc_column_text(forecasts.bugs, row + 1) == bug)
             continue;
-        if (are_seeds(&forecasts, first, row + 1)) {
-            g_autoptr(FcRecord) summary = forecast_bug(&forecasts, first, row + 1);
-            sink.record(sink.data, summary);
-        }
+        if (are_seeds(&forecasts, first, row + 1))
+            forecast_bug(&forecasts, first, row + 1);
         first = row + 1;
     }
     return true;

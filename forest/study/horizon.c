@@ -1,6 +1,7 @@
 #include "forest/study/horizon.h"
 
 #include "corpus/features.h"
+#include "corpus/number.h"
 
 #include <math.h>
 
@@ -62,16 +63,20 @@ char *fc_duration_words(double seconds)
 
 char *fc_horizon_words(FcHorizon horizon)
 {
-    GString *words = NULL;
+    if (!horizon.is_cut_short && isnan(horizon.generations))
+        return NULL;
+    GString *words = g_string_append(g_string_sized_new(100), "in the ");
 
     if (horizon.is_cut_short) {
         g_autofree char *time = fc_duration_words(horizon.seconds);
-        g_string_printf(words = g_string_new(NULL), "in the %s left of the budget", time);
-    } else if (!isnan(horizon.generations)) {
-        g_string_printf(words = g_string_new(NULL), "in the %g generation%s left",
-                        round(10 * horizon.generations) / 10, horizon.generations == 1 ? "" : "s");
+        g_string_append_printf(words, "%s left of the budget", time);
+    } else {
+        fc_number_append(words, round(10 * horizon.generations) / 10);
+        g_string_append(words, horizon.generations == 1 ? " generation left" : " generations left");
     }
-    if (words && horizon.variants > 0)
-        g_string_append_printf(words, " (about %.0f variants)", horizon.variants);
-    return words ? g_string_free(words, false) : NULL;
+    if (horizon.variants > 0) {
+        fc_number_append(g_string_append(words, " (about "), horizon.variants);
+        g_string_append(words, " variants)");
+    }
+    return g_string_free(words, false);
 }

@@ -1,5 +1,7 @@
 #include "tests/fuzz/harness.h"
 
+#include "forest/learners/packing.h"
+
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);
 
@@ -12,6 +14,17 @@ static void list_members(cJSON *parent, GPtrArray *pairs)
     }
 }
 
+/* With a checksum to match, or the bytes would never be read. */
+static void change_bytes(cJSON *parent, cJSON *child)
+{
+    g_autoptr(cJSON) old = cJSON_DetachItemViaPointer(parent, child);
+    size_t size = 0;
+    g_autofree guchar *bytes = g_base64_decode(old->valuestring, &size);
+
+    cJSON_DeleteItemFromObjectCaseSensitive(parent, "xxh3");
+    fc_pack(parent, old->string, bytes, size > 0 ? LLVMFuzzerMutate(bytes, size, size) : 0);
+}
+
 static void change_member(cJSON *parent, cJSON *child, GRand *random)
 {
     static const double extremes[] = {0,     1,      -1,     2,    0.5,        255,        65536,
@@ -21,6 +34,9 @@ static void change_member(cJSON *parent, cJSON *child, GRand *random)
         cJSON_Delete(cJSON_DetachItemViaPointer(parent, child));
     else if (cJSON_IsArray(parent) && g_rand_int_range(random, 0, 4) == 0)
         cJSON_AddItemToArray(parent, cJSON_Duplicate(child, true));
+    else if (cJSON_IsString(child) && child->string && fc_json_member(parent, "xxh3") &&
+             fc_packed_member(parent, child->string).size > 0 && g_rand_boolean(random))
+        change_bytes(parent, child);
     else if (cJSON_IsString(child) && child->valuestring[0])
         LLVMFuzzerMutate((uint8_t *)child->valuestring, strlen(child->valuestring),
                          strlen(child->valuestring));
