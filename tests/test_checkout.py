@@ -292,6 +292,31 @@ def test_a_header_shared_past_the_systems_changes_no_count(fixcast, tmp_path, he
         assert together[f"{name}:f"] == alone[f"{name}:f"], name
 
 
+@pytest.mark.parametrize(
+    ("first", "header", "flags"),
+    [
+        ("assert.h", "#undef NDEBUG\n#define STEP() assert(g)", "-DNDEBUG"),
+        ("errno.h", "#define LIMIT EINTR\n#if LIMIT\n#define STEP() g(), g()\n#endif", ""),
+        ("errno.h", "extern int errno;\nstatic inline int own(void) { return errno; }", ""),
+        ("assert.h", "#pragma GCC system_header\nstatic void own(void) { assert(g); }", ""),
+    ],
+    ids=["undefined", "nested", "declared", "unwarned"],
+)
+def test_a_shared_header_sees_what_came_before_it(fixcast, tmp_path, first, header, flags):
+    """The first file is the one whose reading of own.h gives that header's rows."""
+    padding = f"/* {'worth sharing ' * 50000} */\n"
+    files = {
+        f"{i}.c": f'#include <{name}>\n#include "own.h"\nvoid f(void) {{ STEP(); }}\n'
+        for i, name in enumerate([first, "limits.h", "math.h", "time.h", "string.h", "wchar.h"])
+    }
+    write(tmp_path, files | {"own.h": f"#pragma once\n{padding}void g(void);\n{header}\n"})
+    alone = features(fixcast("extract", write_database(tmp_path, {"0.c": flags}), "--no-cache"))
+    write_database(tmp_path, dict.fromkeys(files, flags))
+    together = features(fixcast("extract", tmp_path, "--no-cache", "--jobs", "1"))
+    assert "0.c:f" in alone
+    assert {name: together[name] for name in alone} == alone
+
+
 def test_no_message_names_a_passing_copy(fixcast, tmp_path):
     write(tmp_path, {"a.c": "struct { int x; } s;\nint f(void) { return s.y; }\n"})
     write(tmp_path, {"b.c": f'#include "{tmp_path}/gone.h"\nint f(void) {{ return GONE; }}\n'})

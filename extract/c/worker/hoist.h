@@ -7,7 +7,7 @@
  *
  * A sequel (see stems.h) is read ahead of system headers that the file names before it. So also:
  *
- *   none of those defines a macro that the sequel defines, or tests and finds undefined;
+ *   none of those defines a macro that the sequel defines, or names while it is no macro;
  *   neither they nor the file test a macro that the sequel has yet to define. */
 #pragma once
 

@@ -7,8 +7,14 @@
 typedef struct {
     const FcHeader *header;
     FcSpan text;
-    const char *place;
+    const char *place; /* how far it has been read */
 } Reading;
+
+/* The record lacks the macros that another expands to, so those are followed through the text. */
+typedef struct {
+    GArray *bodies;  /* of FcSpan: each of the project's definitions of the name */
+    guint n_headers; /* of the project's, when those were last followed */
+} Use;
 
 typedef struct {
     FcPrecompiled *precompiled;
@@ -16,8 +22,9 @@ typedef struct {
     FcOpeningParts parts;
     unsigned line;
     bool is_past_stem;
-    GArray *readings; /* of Reading, the innermost last */
-    GPtrArray *own_files;
+    GArray *readings;  /* of Reading, the innermost last */
+    GArray *own_texts; /* of FcSpan: the project's headers so far */
+    GHashTable *uses;  /* a name -> Use; empty without a sequel */
 } Walk;
 
 static void free_header(void *data)
@@ -30,6 +37,12 @@ static void free_macro(void *data)
 {
     g_ptr_array_unref(((FcMacro *)data)->definers);
     g_ptr_array_unref(((FcMacro *)data)->testers);
+    g_free(data);
+}
+
+static void free_use(void *data)
+{
+    g_array_unref(((Use *)data)->bodies);
     g_free(data);
 }
 
@@ -88,18 +101,57 @@ static void read_hoisted(const Walk *walk, FcHeader *header, FcSpan text)
     }
 }
 
-/* The record has no #undef, and no test of a macro that is not defined. */
+static void note_bodies(const Walk *walk, FcSpan text)
+{
+    const char *place = text.start;
+
+    for (FcToken directive; fc_directive_next(text, &place, &directive);) {
+        if (!fc_span_is(directive.name, "define"))
+            continue;
+        FcSpan name = fc_directive_subject(&directive), body = {name.end, directive.body.end};
+        Use *use = g_hash_table_lookup(walk->uses, &name);
+        if (!use) {
+            use = g_new(Use, 1);
+            *use = (Use){g_array_new(false, false, sizeof(FcSpan)), 0};
+            fc_words_put(walk->uses, name, use);
+        }
+        g_array_append_val(use->bodies, body);
+    }
+}
+
+/* The sequel would notice if a header that was passed over made a macro of one of these words. */
+static void mind_words(const Walk *walk, FcSpan text)
+{
+    for (FcSpan word; fc_word_next(&text, &word);) {
+        FcMacro *macro = macro_for(walk, word);
+        Use *use = g_hash_table_lookup(walk->uses, &word);
+
+        if (!macro->is_given)
+            macro->minded_line = walk->line;
+        if (!use || use->n_headers == walk->own_texts->len)
+            continue;
+        use->n_headers = walk->own_texts->len;
+        for (size_t i = 0; i < use->bodies->len; i++)
+            mind_words(walk, g_array_index(use->bodies, FcSpan, i));
+    }
+}
+
+/* The record has no #undef, and no mention of a name that is not a macro. So it would not show a
+ * passed-over <assert.h> testing an NDEBUG that the flags set and the sequel has undefined. */
 static void read_sequel(const Walk *walk, Reading *reading, const char *end)
 {
-    FcSpan text = {reading->text.start, MAX(end, reading->place)};
+    FcSpan text = {reading->place, MAX(end, reading->place)};
 
-    for (FcToken directive; fc_directive_next(text, &reading->place, &directive);) {
-        bool is_undef = fc_span_is(directive.name, "undef");
-        for (FcSpan word; (is_undef || fc_directive_tests(&directive)) &&
-                          fc_word_next(&directive.body, &word);) {
-            FcMacro *macro = macro_for(walk, word);
-            macro->defined_line = is_undef ? walk->line : macro->defined_line;
-            macro->minded_line = is_undef || !macro->is_given ? walk->line : macro->minded_line;
+    reading->place = text.end;
+    for (FcToken token; fc_token_next(&text, &token);) {
+        if (token.kind == FC_TOKEN_WORD) {
+            mind_words(walk, token.text);
+        } else if (token.kind == FC_TOKEN_DIRECTIVE && fc_directive_tests(&token)) {
+            mind_words(walk, token.body);
+        } else if (token.kind == FC_TOKEN_DIRECTIVE && fc_span_is(token.name, "undef")) {
+            FcMacro *macro = macro_for(walk, fc_directive_subject(&token));
+            macro->defined_line = macro->minded_line = walk->line;
+            walk->precompiled->has_bad_sequel |= macro->is_preset;
         }
     }
 }
@@ -117,6 +169,11 @@ static void catch_up(const Walk *walk, const FcHeader *includer, unsigned offset
     }
 }
 
+static bool has_sequel(const Walk *walk)
+{
+    return walk->parts.hoisted > walk->parts.sequel;
+}
+
 static FcHeader *add_header(const Walk *walk, CXFile file)
 {
     bool is_system = fc_is_system_file(file);
@@ -127,14 +184,19 @@ static FcHeader *add_header(const Walk *walk, CXFile file)
         (FcHeader){g_ptr_array_new(), walk->line, .is_hoisted = walk->is_past_stem && is_system,
                    .is_in_sequel = walk->is_past_stem && !is_system};
     g_hash_table_insert(walk->precompiled->headers, g_memdup2(&id, sizeof id), header);
-    if (!is_system)
-        g_ptr_array_add(walk->own_files, file);
-    if (header->is_hoisted)
-        read_hoisted(walk, header, fc_file_text(walk->translation, file));
-    if (header->is_in_sequel) {
-        FcSpan text = fc_file_text(walk->translation, file);
-        g_array_append_val(walk->readings, ((Reading){header, text, text.start}));
+    if (is_system && !walk->is_past_stem)
+        return header;
+
+    FcSpan text = fc_file_text(walk->translation, file);
+    if (is_system) {
+        read_hoisted(walk, header, text);
+        return header;
     }
+    g_array_append_val(walk->own_texts, text);
+    if (has_sequel(walk))
+        note_bodies(walk, text);
+    if (header->is_in_sequel)
+        g_array_append_val(walk->readings, ((Reading){header, text, text.start}));
     return header;
 }
 
@@ -152,7 +214,8 @@ static void note_include(Walk *walk, CXCursor cursor)
     if (clang_Location_isFromMainFile(location)) {
         walk->line = offset;
         walk->is_past_stem = offset >= walk->parts.sequel;
-        walk->precompiled->lacks_guard |=
+        /* Without a guard, the file would read the header a second time. */
+        walk->precompiled->has_bad_sequel |=
             walk->is_past_stem && !fc_is_system_file(file) &&
             !clang_isFileMultipleIncludeGuarded(walk->translation, file);
     }
@@ -177,7 +240,10 @@ static void note_definition(const Walk *walk, CXCursor cursor)
         macro->defined_line = macro->minded_line = walk->line;
     else
         macro->is_given = true;
-    macro->is_in_stem |= !walk->is_past_stem && clang_Location_isInSystemHeader(location);
+    if (!walk->is_past_stem && clang_Location_isInSystemHeader(location))
+        macro->is_in_stem = true;
+    else if (!walk->is_past_stem)
+        macro->is_preset = true;
 }
 
 static enum CXChildVisitResult note(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
@@ -188,8 +254,7 @@ static enum CXChildVisitResult note(CXCursor cursor, G_GNUC_UNUSED CXCursor pare
 
     if (kind == CXCursor_InclusionDirective)
         note_include(walk, cursor);
-    else if (kind == CXCursor_MacroDefinition &&
-             (!walk->is_past_stem || walk->parts.hoisted > walk->parts.sequel))
+    else if (kind == CXCursor_MacroDefinition && (!walk->is_past_stem || has_sequel(walk)))
         note_definition(walk, cursor);
     return CXChildVisit_Continue;
 }
@@ -216,8 +281,10 @@ FcPrecompiled *fc_precompiled_new(CXTranslationUnit headers, FcOpeningParts part
 {
     FcPrecompiled *precompiled = g_new(FcPrecompiled, 1);
     g_autoptr(GArray) readings = g_array_new(false, false, sizeof(Reading));
-    g_autoptr(GPtrArray) own_files = g_ptr_array_new();
-    Walk walk = {precompiled, headers, parts, .readings = readings, .own_files = own_files};
+    g_autoptr(GArray) own_texts = g_array_new(false, false, sizeof(FcSpan));
+    g_autoptr(GHashTable) uses = fc_words_new(free_use);
+    Walk walk = {precompiled, headers, parts, .readings = readings, .own_texts = own_texts,
+                 .uses = uses};
 
     *precompiled = (FcPrecompiled){
         .headers = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, free_header),
@@ -225,9 +292,7 @@ FcPrecompiled *fc_precompiled_new(CXTranslationUnit headers, FcOpeningParts part
         .aliases = fc_words_new(NULL)};
     clang_visitChildren(clang_getTranslationUnitCursor(headers), note, &walk);
     catch_up(&walk, NULL, 0);
-
-    for (size_t i = 0; i < own_files->len; i++)
-        fc_precompiled_add_aliases(precompiled, fc_file_text(headers, own_files->pdata[i]));
-
+    for (size_t i = 0; i < own_texts->len; i++)
+        fc_precompiled_add_aliases(precompiled, g_array_index(own_texts, FcSpan, i));
     return precompiled;
 }

@@ -23,16 +23,17 @@ typedef struct {
 typedef struct {
     GPtrArray *definers, *testers; /* of hoisted FcHeader */
     bool is_in_stem;               /* the system defines it before any of them, too */
+    bool is_preset;                /* the flags or the project's part of the stem define it */
     bool is_given;                 /* by anything but the sequel's own headers */
     unsigned defined_line;         /* the last where those define or undefine it; 0 for none */
-    unsigned minded_line;          /* the same, or where they test it before it is given */
+    unsigned minded_line;          /* the same, or where they name it before it is given */
 } FcMacro;
 
 typedef struct {
     GHashTable *headers; /* by their files' unique ids */
     GHashTable *macros;  /* by name */
     GHashTable *aliases; /* a project's macro -> one of the FcMacro that it expands to */
-    bool lacks_guard;    /* a header of the sequel does, and so would be read twice */
+    bool has_bad_sequel; /* it could change a file in a way that no check would see */
 } FcPrecompiled;
 
 FcPrecompiled *fc_precompiled_new(CXTranslationUnit headers, FcOpeningParts parts);

@@ -120,7 +120,7 @@ static void precompile(FcSharing *sharing, const cJSON *plan, const char *stage)
     const FcError *fault = first_fault(errors, opening->parts.hoisted > opening->parts.sequel);
     const FcHeader *faulty =
         fault ? fc_precompiled_header(opening->precompiled, fault->file) : NULL;
-    bool is_sound = !fault && !opening->precompiled->lacks_guard;
+    bool is_sound = !fault && !opening->precompiled->has_bad_sequel;
 
     if (is_sound) {
         opening->survey = cJSON_CreateObject();
