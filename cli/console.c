@@ -14,7 +14,7 @@ void fc_console_hide_bar(FcConsole *console)
     console->shows_bar = false;
 }
 
-/* What is wrong, and under it what to do. */
+/* What is wrong, and under it what to do. That follows the last newline, and may be empty. */
 void fc_console_error(FcConsole *console, const char *message)
 {
     const char *remedy = strrchr(message, '\n');
@@ -24,7 +24,7 @@ void fc_console_error(FcConsole *console, const char *message)
     g_autoptr(GString) text = g_string_new(NULL);
 
     g_string_append_printf(text, "fixcast: %s\n", safe);
-    if (remedy)
+    if (remedy && remedy[1])
         fc_text_append_wrapped(text, remedy + 1, 2,
                                isatty(STDERR_FILENO) ? fc_text_width(STDERR_FILENO) : G_MAXINT);
     fc_console_hide_bar(console);
@@ -47,8 +47,9 @@ void fc_console_diagnose(FcConsole *console, const FcDiagnostics *diagnostics)
     for (size_t i = 0; i < diagnostics->len && !console->hides_diagnostics; i++) {
         if (console->n_diagnostics++ >= MAX_SHOWN_DIAGNOSTICS)
             continue;
-        g_autofree char *text = fc_diagnostic_text(&g_array_index(diagnostics, FcDiagnostic, i));
-        fc_console_note(console, "%s", text);
+        const FcDiagnostic *diagnostic = &g_array_index(diagnostics, FcDiagnostic, i);
+        g_autofree char *text = fc_diagnostic_text(diagnostic);
+        fc_console_note(console, "%s%s", text, strchr(diagnostic->message, '\n') ? "" : "\n");
     }
 }
 

@@ -46,7 +46,7 @@ static void note_fixes(const FcQuarry *quarry, const FcContext *context, const F
                 ? "a message that matches the pattern"
                 : "a word such as fix, bug or error in its message");
     else if (n_elsewhere > 0 && !context->options->arguments[1])
-        fc_console_note(context->console, "%s: %u of the %u listed fixes %s not in this history",
+        fc_console_note(context->console, "%s: %u of the %u listed fixes %s not in this history\n",
                         quarry->folder, n_elsewhere, rule->hashes->len,
                         n_elsewhere == 1 ? "is" : "are");
 }

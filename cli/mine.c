@@ -18,11 +18,11 @@ static void write_row(void *data, const FcRecord *row)
 
 static void sum_up(FcConsole *console, const FcQuarry *quarry, guint n_releases, const Tally *tally)
 {
-    fc_console_note(console, "%s: commits %u, fixes %u, releases %u, rows %zu, with label 1 %zu",
+    fc_console_note(console, "%s: commits %u, fixes %u, releases %u, rows %zu, with label 1 %zu\n",
                     quarry->folder, quarry->mine->history->n_commits, quarry->mine->n_fixes,
                     n_releases, tally->n_rows, tally->n_positive);
     if (tally->n_diagnosed > 0)
-        fc_console_note(console, "%s: rows with `diagnostics` about their code: %zu",
+        fc_console_note(console, "%s: rows with `diagnostics` about their code: %zu\n",
                         quarry->folder, tally->n_diagnosed);
 }
 

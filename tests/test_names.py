@@ -66,6 +66,17 @@ def test_a_computed_include_passes_over_a_name_that_sorts_last(fixcast, tmp_path
     assert "vars/\\xff.yml" in [row["file"] for row in rows]
 
 
+def test_a_header_is_found_under_a_folder_that_c_cannot_spell(fixcast, tmp_path):
+    files = {
+        "src/a.c": '#include "s.h"\nvoid f(int x) { STEP; }\n',
+        "lib/s.h": "#define STEP x++\n",
+    }
+    files["tasks/new\nline.yml"] = "- debug: msg=1\n"
+    result = fixcast("extract", write(tmp_path / 'a"b\nc', files))
+    assert result.rows[0]["features"]["S8"] == 1
+    assert "tasks/new\\x0aline.yml: " in result.err
+
+
 def test_a_rename_is_followed(fixcast, tmp_path):
     commit(tmp_path, {"caf\udce9.c": branchy("f", 5)})
     write(tmp_path, {"caf\udce9.c": None, "caf" + "\udce8.c": branchy("f", 6)})

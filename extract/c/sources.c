@@ -181,16 +181,20 @@ static char *join(const char *folder, const char *name)
                : g_strconcat(folder, "/", name, NULL);
 }
 
-/* The path is relative, so that it also holds on the stage. */
+/* The path is relative, so that it also holds on the stage, and short, since an #include cannot
+ * spell a folder with a quote or a newline in its name. */
 FcSource *fc_sources_lead(FcSources *sources, const char *folder, const char *name,
                           const char *target)
 {
     g_autofree char *path = join(folder, name);
     GString *text = g_string_new("#include \"");
+    size_t shared = 0;
 
-    for (int i = fc_span_count(fc_span_of_string(path), '/'); i > 1; i--)
+    for (size_t i = 0; path[i] && path[i] == target[i]; i++)
+        shared = path[i] == '/' ? i + 1 : shared;
+    for (int i = fc_span_count(fc_span_of_string(path + shared), '/'); i > 0; i--)
         g_string_append(text, "../");
-    g_string_append_printf(text, "%s\"\n", target + 1);
+    g_string_append_printf(text, "%s\"\n", target + shared);
     return fc_sources_make(sources, "/", path, text);
 }
 
