@@ -209,7 +209,7 @@ static bool explain_nothing(const char *argument, const FcAnalysis *analysis, GE
 
 bool fc_analyse(const FcContext *context, FcAnalysis *analysis, GArray *uses, GError **error)
 {
-    *analysis = (FcAnalysis){.library = fc_library_new(false),
+    *analysis = (FcAnalysis){.library = fc_library_new(),
                              .paths = g_ptr_array_new_with_free_func(g_free),
                              .diagnostics = fc_diagnostics_new()};
     analysis->tree = open_tree(context, uses != NULL, analysis->paths, error);

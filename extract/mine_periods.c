@@ -82,7 +82,7 @@ static GArray *files_with_rows(const FcMine *mine, FcLibrary *ansible, guint32 c
 
 static GArray *find_periods(const FcTimeline *timeline, FcSpacing spacing, GError **error)
 {
-    g_autoptr(FcLibrary) ansible = fc_library_new(false);
+    g_autoptr(FcLibrary) ansible = fc_library_new();
     g_autoptr(GArray) periods = g_array_new(false, false, sizeof(Period));
     Period period = {timeline->steps->len - 1, timeline->steps->len - 1, NULL};
 

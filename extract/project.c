@@ -32,7 +32,7 @@ FcProject *fc_project_new(const FcProjectSettings *settings, const char *home, c
         .settings = *settings,
         .home = home ? realpath(home, NULL) : NULL,
         .surveyor = fc_surveyor_new(worker, settings->parse_timeout, cache_folder),
-        .ansible = fc_library_new(true),
+        .ansible = fc_library_new(),
         .outlines = fc_outlines_new(),
         .tally.by_missing_header = g_hash_table_new(NULL, NULL),
     };

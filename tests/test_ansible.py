@@ -176,6 +176,18 @@ def test_lazy_evaluation(fixcast, tmp_path):
     assert graph.variables("never_read") == []
 
 
+def test_each_member_of_a_mapping_follows_its_own_inputs(fixcast, tmp_path):
+    members = {"fixed": ["{{ a }}"], "moving": ["{{ b }}"], "impure": ["{{ now() }}"]}
+    tasks = [say("1", "{{ all }}"), say("2", "{{ all }}"), {"set_fact": {"b": 2}}]
+    tasks.append(say("3", "{{ all }}"))
+    graph = graph_of(fixcast, tmp_path, {"site.yml": play(*tasks, vars={"all": members})})
+
+    def n_values(key):
+        return len({edge["from"] for edge in graph.edges if edge.get("index") == key})
+
+    assert [n_values(key) for key in members] == [1, 2, 3]
+
+
 def test_order_handlers_and_keywords(fixcast, tmp_path):
     rescued = {
         "block": [say("b"), say("c", notify="topic")],

@@ -1,5 +1,6 @@
 """The 63 metrics, against plain definitions worked out from the graph and from PyYAML."""
 
+import json
 import math
 import random
 import re
@@ -8,7 +9,7 @@ from collections import Counter, defaultdict
 
 import pytest
 import yaml
-from playbooks import graph_of, rows_of, say, write
+from playbooks import graph_of, play, rows_of, say, write
 
 NAMES = [f"v{i}" for i in range(6)]
 
@@ -231,6 +232,29 @@ def test_a_long_chain_is_counted_exactly(fixcast, tmp_path):
     assert last["edgesCount"] == 4 * n + n * (n - 1) // 2
     assert last["lackOfCohesion"] == 4 * (n - 1) + 1
     assert (last["directFanOut"], last["indirectFanOut"]) == (1, 10 * (n - 10) - 1)
+
+
+def test_threads_change_nothing(fixcast, tmp_path):
+    """Large enough for slices, and the writing of a graph, to be shared out."""
+    chance = random.Random(3)
+    names = [f"v{i}" for i in range(40)]
+
+    def reading():
+        return " ".join(f"{{{{ {name} }}}}" for name in chance.sample(names, 3))
+
+    files = {"group_vars/all.yml": {name: [name, "{{ item }}", "{{ now() }}"] for name in names}}
+    for i in range(40):
+        tasks = [say(f"t{k}", reading(), register=chance.choice(names)) for k in range(3)]
+        tasks += [say(f"u{k}", reading(), when="a", loop=[k], notify="h") for k in range(7)]
+        files[f"roles/r{i}/tasks/main.yml"] = tasks
+        roles = [f"r{k}" for k in (i, *chance.sample(range(40), 3))]
+        files[f"p{i}.yml"] = play(roles=roles, handlers=[say("h", reading())])
+    write(tmp_path, files)
+
+    for command in ("extract", "graph"):
+        one, many = (fixcast(command, tmp_path, "--jobs", n).out for n in (1, 4))
+        assert one == many
+    assert len(json.loads(one)["nodes"]) > 20_000
 
 
 def test_a_commit_gives_the_rows_of_its_checkout(fixcast, tmp_path):

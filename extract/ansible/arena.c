@@ -1,6 +1,21 @@
 #include "extract/ansible/arena.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 enum { ALIGNMENT = 8, SMALLEST_BLOCK = 2 << 10, LARGEST_BLOCK = 256 << 10 };
+
+/* A large graph would spend a third of its time in page faults, which cost less in one batch. */
+static void *new_block(size_t size, bool is_soon_filled)
+{
+    if (!is_soon_filled)
+        return g_malloc0(size);
+    char *block = g_malloc(size);
+    size_t lead = (size_t)block % (size_t)getpagesize();
+
+    madvise(block - lead, lead + size, MADV_POPULATE_WRITE);
+    return memset(block, 0, size);
+}
 
 void *fc_arena_take(FcArena *arena, size_t size)
 {
@@ -8,7 +23,7 @@ void *fc_arena_take(FcArena *arena, size_t size)
 
     if (padded > arena->n_free) {
         size_t room = MAX(padded, CLAMP(arena->n_taken / 2, SMALLEST_BLOCK, LARGEST_BLOCK));
-        void **block = g_malloc0(sizeof *block + room);
+        void **block = new_block(sizeof *block + room, room == LARGEST_BLOCK);
         *block = arena->blocks;
         *arena = (FcArena){block, (char *)(block + 1), room, arena->n_taken + room};
     }

@@ -151,7 +151,7 @@ static void build_roles(FcGraphBuilder *builder, GHashTable *included)
 
 FcGraph *fc_graph_build(FcLayout *layout, GArray *uses)
 {
-    FcGraph *graph = fc_graph_new(layout);
+    FcGraph *graph = fc_graph_new(layout, !uses);
     g_autoptr(GPtrArray) files = fc_layout_sorted(layout);
     g_autoptr(GHashTable) included = names_included(files);
     g_autoptr(GHashTable) touched = g_hash_table_new(NULL, NULL);

@@ -1,10 +1,12 @@
 #include "extract/ansible/bundles.h"
 
+#include <omp.h>
+
+enum { BUNDLES_AT_ONCE = 1024 };
+
 typedef struct {
     const FcGraph *graph;
     int *numbers; /* by node: the bundle that it is the head of, or FC_NIL */
-    int *inputs;
-    unsigned n_inputs;
 } Bundler;
 
 static bool is_value(const FcNode *node)
@@ -13,15 +15,15 @@ static bool is_value(const FcNode *node)
 }
 
 /* It goes no deeper than one YAML value nests, since a variable ends it. */
-static void gather(Bundler *bundler, FcBundle *bundle, const FcNode *node)
+static void gather(const Bundler *bundler, FcBundle *bundle, int *inputs, const FcNode *node)
 {
     bundle->n_nodes++;
     fc_for_each_edge (edge, bundler->graph, node->last_input) {
         bundle->n_edges++;
         if (bundler->numbers[edge->from] == FC_NIL)
-            gather(bundler, bundle, fc_graph_node(bundler->graph, edge->from));
+            gather(bundler, bundle, inputs, fc_graph_node(bundler->graph, edge->from));
         else
-            bundler->inputs[bundler->n_inputs++] = bundler->numbers[edge->from];
+            inputs[bundle->n_inputs++] = bundler->numbers[edge->from];
     }
 }
 
@@ -48,29 +50,49 @@ static void choose_parents(const Bundler *bundler, Parent *parents, bool *is_rea
     }
 }
 
-FcBundles fc_bundle_nodes(FcArena *arena, const FcGraph *graph)
+/* Each thread of a team calls this, with room for the inputs of all the bundles. */
+static void gather_share(const Bundler *bundler, FcBundles bundles, int *inputs)
 {
-    int n_nodes = (int)graph->nodes.len, n = 0;
-    Bundler bundler = {graph, fc_arena_new(arena, int, graph->nodes.len),
-                       .inputs = fc_arena_new(arena, int, graph->edges.len)};
-    Parent *parents = fc_arena_new(arena, Parent, graph->nodes.len);
-
-    for (int i = 0; i < n_nodes; i++) {
-        const FcNode *node = fc_graph_node(graph, i);
-        bundler.numbers[i] = is_value(node) && node->n_readers <= 1 ? FC_NIL : n++;
+#pragma omp for schedule(dynamic, BUNDLES_AT_ONCE)
+    for (int i = 0; i < bundles.n; i++) {
+        FcBundle *bundle = &bundles.items[i];
+        bundle->inputs = inputs;
+        bundle->is_value = is_value(bundle->head);
+        gather(bundler, bundle, inputs, bundle->head);
+        inputs += bundle->n_inputs;
     }
-    choose_parents(&bundler, parents, fc_arena_new(arena, bool, graph->nodes.len));
+}
 
-    FcBundle *items = fc_arena_new(arena, FcBundle, (size_t)n + 1), *bundle = items;
-    for (int i = 0; i < n_nodes; i++) {
+FcBundles fc_bundle_nodes(FcArena *arena, const FcGraph *graph, int n_threads)
+{
+    size_t n_nodes = graph->nodes.len, n_edges = graph->edges.len;
+    Bundler bundler = {graph, fc_arena_new(arena, int, n_nodes)};
+    g_autofree Parent *parents = g_new0(Parent, n_nodes);
+    g_autofree bool *is_read = g_new0(bool, n_nodes);
+    int *inputs = fc_arena_new(arena, int, (size_t)n_threads *n_edges);
+    FcBundles bundles = {0};
+
+    for (size_t i = 0; i < n_nodes; i++) {
+        const FcNode *node = fc_graph_node(graph, (int)i);
+        bundler.numbers[i] = is_value(node) && node->n_readers <= 1 ? FC_NIL : bundles.n++;
+    }
+    bundles.items = fc_arena_new(arena, FcBundle, (size_t)bundles.n);
+    for (size_t i = 0; i < n_nodes; i++)
+        if (bundler.numbers[i] != FC_NIL)
+            bundles.items[bundler.numbers[i]].head = fc_graph_node(graph, (int)i);
+
+#pragma omp parallel num_threads(n_threads)
+    {
+#pragma omp single nowait
+        choose_parents(&bundler, parents, is_read);
+        gather_share(&bundler, bundles, inputs + (size_t)omp_get_thread_num() * n_edges);
+    }
+    for (size_t i = 0; i < n_nodes; i++) {
         if (bundler.numbers[i] == FC_NIL)
             continue;
-        const FcNode *head = fc_graph_node(graph, i);
-        *bundle = (FcBundle){head, bundler.n_inputs,
-                             .parent = parents[i].depth > 0 ? parents[i].bundle : FC_NIL,
-                             .depth = parents[i].depth, .is_value = is_value(head)};
-        gather(&bundler, bundle++, head);
+        FcBundle *bundle = &bundles.items[bundler.numbers[i]];
+        bundle->depth = parents[i].depth;
+        bundle->parent = bundle->depth > 0 ? parents[i].bundle : FC_NIL;
     }
-    bundle->first_input = bundler.n_inputs;
-    return (FcBundles){items, n, bundler.inputs};
+    return bundles;
 }

@@ -8,21 +8,16 @@
 
 typedef struct {
     const FcNode *head;
-    unsigned first_input;
+    const int *inputs; /* the bundles that it reads */
+    unsigned n_inputs;
     unsigned n_nodes, n_edges; /* the edges are the data edges into its nodes */
     int parent, depth;         /* its deepest input, or FC_NIL; and how long that chain is */
     bool is_value;             /* its head is no task or variable */
 } FcBundle;
 
 typedef struct {
-    FcBundle *items; /* in the order of their heads; one more ends the inputs of the last */
+    FcBundle *items; /* in the order of their heads */
     int n;
-    const int *inputs; /* the bundles that each reads */
 } FcBundles;
 
-FcBundles fc_bundle_nodes(FcArena *arena, const FcGraph *graph);
-
-#define fc_for_each_input(input, bundles, i)                                                       \
-    for (const int *(input) = (bundles)->inputs + (bundles)->items[i].first_input,                 \
-                   *input##_end = (bundles)->inputs + (bundles)->items[(i) + 1].first_input;       \
-         (input) < input##_end; (input)++)
+FcBundles fc_bundle_nodes(FcArena *arena, const FcGraph *graph, int n_threads);

@@ -37,9 +37,11 @@ static void add_slice(Sharing *sharing, int task)
 
     for (size_t i = slices->starts[task]; i < slices->starts[task + 1]; i++)
         reach(sharing, task, slices->roots[i]);
-    for (size_t i = 0; i < sharing->pending->len; i++)
-        fc_for_each_input (input, &slices->bundles, g_array_index(sharing->pending, int, i))
-            reach(sharing, task, *input);
+    for (size_t i = 0; i < sharing->pending->len; i++) {
+        const FcBundle *bundle = &slices->bundles.items[g_array_index(sharing->pending, int, i)];
+        for (size_t k = 0; k < bundle->n_inputs; k++)
+            reach(sharing, task, bundle->inputs[k]);
+    }
     g_array_set_size(sharing->pending, 0);
 }
 

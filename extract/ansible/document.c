@@ -8,25 +8,34 @@
 #include <xxhash.h>
 
 struct FcLibrary {
-    bool measures;
     GMutex lock;
     GHashTable *documents; /* by id; NULL for what is only known to look foreign */
 };
 
 /* Of a file that cannot be loaded, only the lines can be counted. */
-static void measure(FcDocument *document, FcSpan text)
+static double *measure(const FcDocument *document)
 {
-    document->n_lines = fc_measure_script(text, &document->script, document->metrics);
-    if (document->yaml.root) {
-        fc_measure_yaml(&document->yaml, document->metrics);
-        return;
-    }
-    for (size_t i = 0; i < FC_N_ANSIBLE_METRICS; i++)
+    double *metrics = g_new0(double, FC_N_ANSIBLE_METRICS);
+
+    fc_measure_script(document->lines, &document->script, metrics);
+    if (document->yaml.root)
+        fc_measure_yaml(&document->yaml, metrics);
+    for (size_t i = 0; !document->yaml.root && i < FC_N_ANSIBLE_METRICS; i++)
         if (document->is_encrypted || (i != FC_LINES_CODE && i != FC_LINES_BLANK))
-            document->metrics[i] = NAN;
+            metrics[i] = NAN;
+    return metrics;
 }
 
-FcDocument *fc_document_parse(FcSpan text, bool is_measured)
+const double *fc_document_metrics(const FcDocument *document)
+{
+    double **metrics = (double **)&document->metrics;
+
+    if (g_once_init_enter(metrics))
+        g_once_init_leave(metrics, measure(document));
+    return *metrics;
+}
+
+FcDocument *fc_document_parse(FcSpan text)
 {
     FcDocument *document = g_new0(FcDocument, 1);
 
@@ -40,8 +49,7 @@ FcDocument *fc_document_parse(FcSpan text, bool is_measured)
         document->yaml = fc_yaml_parse(&document->arena, text, document->diagnostics);
     document->script = fc_script_read(&document->arena, document->yaml.root);
     document->looks = fc_looks_of(text);
-    if (is_measured)
-        measure(document, text);
+    document->lines = fc_count_yaml_lines(&document->arena, text);
     return document;
 }
 
@@ -52,6 +60,7 @@ void fc_document_free(FcDocument *document)
     fc_script_clear(&document->script);
     g_array_unref(document->diagnostics);
     fc_arena_clear(&document->arena);
+    g_free(document->metrics);
     g_free(document);
 }
 
@@ -67,11 +76,10 @@ static gboolean is_same_id(const void *first, const void *second)
     return memcmp(first, second, FC_BLOB_ID_SIZE) == 0;
 }
 
-FcLibrary *fc_library_new(bool measures)
+FcLibrary *fc_library_new(void)
 {
     FcLibrary *library = g_new(FcLibrary, 1);
 
-    library->measures = measures;
     g_mutex_init(&library->lock);
     library->documents =
         g_hash_table_new_full(hash_id, is_same_id, g_free, (GDestroyNotify)fc_document_free);
@@ -126,5 +134,5 @@ const FcDocument *fc_library_get(FcLibrary *library, const FcTree *tree, const F
     fc_yaml_mend(text);
     bool is_wanted = !lists_only || fc_looks_of(fc_span_of(text)) != FC_LOOKS_FOREIGN;
     return remember(library, entry->has_id ? entry->id : content_id,
-                    is_wanted ? fc_document_parse(fc_span_of(text), library->measures) : NULL);
+                    is_wanted ? fc_document_parse(fc_span_of(text)) : NULL);
 }

@@ -7,7 +7,7 @@
 
 enum { FC_MAX_YAML_MIB = 64 };
 
-/* Never changed once it is made. */
+/* Never changed once it is made, but for its metrics. */
 typedef struct {
     FcArena arena;
     FcYamlFile yaml;
@@ -15,19 +15,21 @@ typedef struct {
     FcDiagnostics *diagnostics; /* of the YAML; they name no file */
     bool is_encrypted;          /* as a whole; it then has no root */
     FcLooks looks;
-    int n_lines;
-    double metrics[FC_N_ANSIBLE_METRICS]; /* the structural ones, if it is measured */
+    FcLineCounts lines;
+    double *metrics; /* NULL until they are asked for */
 } FcDocument;
 
 /* The text has been through fc_yaml_mend. */
-FcDocument *fc_document_parse(FcSpan text, bool is_measured);
+FcDocument *fc_document_parse(FcSpan text);
 void fc_document_free(FcDocument *document);
+
+/* The structural ones, by FcAnsibleMetric. Any number of threads may ask. */
+const double *fc_document_metrics(const FcDocument *document);
 
 /* Remembers each distinct file, over any number of trees. Any number of threads may use one. */
 typedef struct FcLibrary FcLibrary;
 
-/* Rows need its documents to be measured, and a graph does not. */
-FcLibrary *fc_library_new(bool measures);
+FcLibrary *fc_library_new(void);
 void fc_library_free(FcLibrary *library);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcLibrary, fc_library_free)
 

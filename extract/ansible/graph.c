@@ -1,11 +1,12 @@
 #include "extract/ansible/graph.h"
 
-FcGraph *fc_graph_new(FcLayout *layout)
+FcGraph *fc_graph_new(FcLayout *layout, bool has_edges)
 {
     FcGraph *graph = g_new(FcGraph, 1);
 
     *graph = (FcGraph){
         .layout = layout,
+        .has_edges = has_edges,
         .nodes.arena = &graph->arena,
         .edges.arena = &graph->arena,
         .ranges.arena = &graph->arena,
@@ -64,11 +65,13 @@ int fc_graph_add_node(FcGraph *graph, FcNodeKind kind, FcSpot place)
 
 void fc_graph_add_edge(FcGraph *graph, FcEdgeKind kind, int from, int to, const char *label)
 {
+    graph->work += FC_WORK_TO_ADD;
+    if (!graph->has_edges)
+        return;
     int *last = kind == FC_EDGE_NOTIFIES ? &fc_graph_node(graph, from)->last_notified
                                          : &fc_graph_node(graph, to)->last_input;
 
     *fc_pool_new(&graph->edges, FcEdge) = (FcEdge){kind, from, to, *last, label};
     *last = (int)graph->edges.len - 1;
     fc_graph_node(graph, from)->n_readers += kind != FC_EDGE_NOTIFIES;
-    graph->work += FC_WORK_TO_ADD;
 }

@@ -117,11 +117,12 @@ typedef struct {
     GArray *task_nodes;        /* of int, by rank */
     GHashTable *missing_roles; /* the names of those that are used, and not in the project */
     GPtrArray *indexes;        /* "0", "1" and so on */
+    bool has_edges;            /* else they are only counted as work */
     int n_names;
     size_t work, allowance; /* steps taken, and the number at which to stop */
 } FcGraph;
 
-FcGraph *fc_graph_new(FcLayout *layout);
+FcGraph *fc_graph_new(FcLayout *layout, bool has_edges);
 void fc_graph_free(FcGraph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcGraph, fc_graph_free)
 

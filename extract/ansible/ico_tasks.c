@@ -3,30 +3,28 @@
 
 #include <math.h>
 
-/* How many lines of code there are up to each line, starting with none. */
-static GArray *count_lines(FcSpan text, double *metrics)
+FcLineCounts fc_count_yaml_lines(FcArena *arena, FcSpan text)
 {
-    GArray *totals = g_array_new(false, false, sizeof(int));
+    g_autoptr(GArray) totals = g_array_new(false, false, sizeof(int));
     FcLines lines = {text, 0};
-    int total = 0;
+    int total = 0, n_blank = 0;
 
     g_array_append_val(totals, total);
     for (FcSpan line; fc_lines_next(&lines, &line);) {
         line = fc_span_trim(line);
-        metrics[FC_LINES_BLANK] += fc_span_length(line) == 0;
+        n_blank += fc_span_length(line) == 0;
         total += fc_span_length(line) > 0 && *line.start != '#' && !fc_span_is(line, "---") &&
                  !fc_span_is(line, "-");
         g_array_append_val(totals, total);
     }
-    metrics[FC_LINES_CODE] = total;
-    return totals;
+    return (FcLineCounts){fc_arena_copy(arena, totals->data, totals->len * sizeof(int)),
+                          lines.number, n_blank};
 }
 
-static int size_of(const FcTask *task, const GArray *totals)
+static int size_of(const FcTask *task, FcLineCounts lines)
 {
-    int last = (int)totals->len - 1;
-    return g_array_index(totals, int, MIN(task->source->last_line, last)) -
-           g_array_index(totals, int, MIN(task->source->line - 1, last));
+    return lines.code_up_to[MIN(task->source->last_line, lines.n)] -
+           lines.code_up_to[MIN(task->source->line - 1, lines.n)];
 }
 
 /* The YAML's own templates are counted already. This adds what reading a string as a bare
@@ -109,7 +107,7 @@ static void count_roles(FcTasks entries, double *metrics)
             count_expressions(&entries.items[i], metrics);
 }
 
-static void count_compound(const FcTask *task, const GArray *totals, double *metrics)
+static void count_compound(const FcTask *task, FcLineCounts lines, double *metrics)
 {
     count_expressions(task, metrics);
     if (task->kind == FC_TASK_BLOCK) {
@@ -118,30 +116,30 @@ static void count_compound(const FcTask *task, const GArray *totals, double *met
             fc_yaml_get(task->source, "rescue") || fc_yaml_get(task->source, "always");
     } else if (fc_yaml_get(task->source, "hosts")) {
         metrics[FC_NUM_PLAYS]++;
-        metrics[FC_AVG_PLAY_SIZE] += size_of(task, totals);
+        metrics[FC_AVG_PLAY_SIZE] += size_of(task, lines);
         count_roles(task->sections[FC_ROLES], metrics);
     }
 }
 
-int fc_measure_script(FcSpan text, const FcScript *script, double *metrics)
+void fc_measure_script(FcLineCounts lines, const FcScript *script, double *metrics)
 {
-    g_autoptr(GArray) totals = count_lines(text, metrics);
     g_autoptr(GHashTable) modules = g_hash_table_new(g_str_hash, g_str_equal);
 
     for (size_t i = 0; i < script->written->len; i++) {
         const FcTask *task = script->written->pdata[i];
         count_task(task, metrics);
-        metrics[FC_AVG_TASK_SIZE] += size_of(task, totals);
+        metrics[FC_AVG_TASK_SIZE] += size_of(task, lines);
         g_hash_table_add(modules, (void *)task->action);
     }
     for (size_t i = 0; i < script->compound->len; i++)
-        count_compound(script->compound->pdata[i], totals, metrics);
+        count_compound(script->compound->pdata[i], lines, metrics);
     count_roles(script->entries, metrics);
+    metrics[FC_LINES_CODE] = lines.code_up_to[lines.n];
+    metrics[FC_LINES_BLANK] = lines.n_blank;
     metrics[FC_NUM_TASKS] = script->written->len;
     metrics[FC_NUM_DISTINCT_MODULES] = g_hash_table_size(modules);
     metrics[FC_AVG_TASK_SIZE] =
         nearbyint(metrics[FC_AVG_TASK_SIZE] / MAX(metrics[FC_NUM_TASKS], 1));
     metrics[FC_AVG_PLAY_SIZE] =
         nearbyint(metrics[FC_AVG_PLAY_SIZE] / MAX(metrics[FC_NUM_PLAYS], 1));
-    return (int)totals->len - 1;
 }

@@ -3,8 +3,6 @@
 #include "extract/ansible/vocabulary.h"
 #include "extract/source/file.h"
 
-enum { FILES_WORTH_THREADS = 32 };
-
 #define SCRIPT_FOLDERS "tasks handlers playbooks"
 
 const FcEntry *fc_layout_find_stem(const FcLayout *layout, const char *stem)
@@ -234,7 +232,7 @@ static void read_files(FcLayout *layout, FcProgress progress)
 {
     size_t n = layout->files->len, n_done = 0;
 
-#pragma omp parallel for schedule(dynamic) if (n >= FILES_WORTH_THREADS)
+#pragma omp parallel for schedule(dynamic) if (n >= FC_FILES_WORTH_THREADS)
     for (size_t i = 0; i < n; i++) {
         FcFile *file = layout->files->pdata[i];
         file->kind = kind_by_place(layout, file);

@@ -5,6 +5,8 @@
 #include "extract/ansible/document.h"
 #include "extract/ansible/paths.h"
 
+enum { FC_FILES_WORTH_THREADS = 32 };
+
 typedef enum {
     FC_FILE_OTHER, /* not Ansible's, unless something turns out to include it */
     FC_FILE_PLAYBOOK,

@@ -7,7 +7,7 @@
 #include <omp.h>
 
 /* Each thread keeps its own marks for the whole graph, so a few are enough. */
-enum { BUNDLES_FOR_A_THREAD = 4096, MAX_THREADS = 8, STOPS_AT_ONCE = 16 };
+enum { NODES_FOR_A_THREAD = 10000, MAX_THREADS = 8, STOPS_AT_ONCE = 16 };
 
 typedef struct {
     int first, last;
@@ -129,13 +129,13 @@ static void count_direct_reads(Meter *meter, int task, const FcFile *file)
     const FcBundles *bundles = &meter->walk.slices->bundles;
 
     for (size_t i = 0; i < meter->pending->len; i++) {
-        int bundle = g_array_index(meter->pending, int, i);
-        const FcNode *node = bundles->items[bundle].head;
-        if (bundles->items[bundle].is_value || node->owner == task) {
-            fc_for_each_input (input, bundles, bundle) {
-                if (meter->read_by[*input] != task)
-                    g_array_append_val(meter->pending, *input);
-                meter->read_by[*input] = task;
+        const FcBundle *bundle = &bundles->items[g_array_index(meter->pending, int, i)];
+        const FcNode *node = bundle->head;
+        if (bundle->is_value || node->owner == task) {
+            for (size_t k = 0; k < bundle->n_inputs; k++) {
+                if (meter->read_by[bundle->inputs[k]] != task)
+                    g_array_append_val(meter->pending, bundle->inputs[k]);
+                meter->read_by[bundle->inputs[k]] = task;
             }
         } else if (node->owner != FC_NIL && node->place.file != file &&
                    meter->paired_by[node->owner] != task) {
@@ -248,15 +248,16 @@ static void finish_file(const FcFile *file, double *values)
         ratio(values[FC_PDG_VERTICES_SUM], n_slices * values[FC_VERTICES_COUNT]);
     values[FC_TASK_IDENTIFIER] = ratio(values[FC_TASK_IDENTIFIER], n_slices);
     values[FC_TASK_SPATIAL] =
-        ratio(values[FC_TASK_SPATIAL], document ? n_slices * document->n_lines : 0);
+        ratio(values[FC_TASK_SPATIAL], document ? n_slices * document->lines.n : 0);
     values[FC_EDGES_TO_VERTICES_RATIO] = ratio(values[FC_EDGES_COUNT], values[FC_VERTICES_COUNT]);
     values[FC_INDIRECT_FAN_IN] -= values[FC_DIRECT_FAN_IN];
     values[FC_INDIRECT_FAN_OUT] -= values[FC_DIRECT_FAN_OUT];
     for (size_t i = 0; (!document || file->is_cut) && i < FC_N_GRAPH_METRICS; i++)
         values[i] = NAN;
     if (document) {
-        values[FC_TASK_COUNT] = document->metrics[FC_NUM_TASKS];
-        values[FC_TASK_SIZE] = ratio(document->metrics[FC_LINES_CODE], values[FC_TASK_COUNT]);
+        values[FC_TASK_COUNT] = fc_document_metrics(document)[FC_NUM_TASKS];
+        values[FC_TASK_SIZE] =
+            ratio(fc_document_metrics(document)[FC_LINES_CODE], values[FC_TASK_COUNT]);
     }
 }
 
@@ -265,10 +266,12 @@ FcGraphMetrics *fc_measure_graph(const FcGraph *graph)
     const GPtrArray *files = graph->layout->files;
     FcGraphMetrics *metrics = g_new0(FcGraphMetrics, files->len + 1);
     g_auto(FcArena) arena = {0};
-    FcSlices slices = fc_find_slices(&arena, graph);
-    int n_threads = MIN(1 + slices.bundles.n / BUNDLES_FOR_A_THREAD, MAX_THREADS);
+    int most = MIN(omp_get_max_threads(), MAX_THREADS);
+    int n_threads =
+        omp_in_parallel() ? 1 : MIN(1 + (int)graph->nodes.len / NODES_FOR_A_THREAD, most);
+    FcSlices slices = fc_find_slices(&arena, graph, n_threads);
 
-#pragma omp parallel num_threads(MIN(n_threads, omp_get_max_threads()))
+#pragma omp parallel num_threads(n_threads)
     measure_share(&slices, metrics);
     for (size_t i = 0; i < files->len; i++)
         finish_file(files->pdata[i], metrics[i].values);

@@ -15,7 +15,7 @@ static void give_row(const FcFile *file, const FcGraphMetrics *of_graph, FcSink 
     for (size_t i = 0; i < FC_N_ANSIBLE_METRICS; i++)
         fc_record_add_feature(record, fc_ansible_metrics[i].name,
                               i < FC_N_GRAPH_METRICS ? fc_number_round(of_graph->values[i])
-                              : file->document       ? file->document->metrics[i]
+                              : file->document       ? fc_document_metrics(file->document)[i]
                                                      : NAN);
     fc_diagnostics_extend(record->diagnostics, file->diagnostics);
     if (file->is_alone && file->document->script.written->len > 0)
@@ -36,10 +36,31 @@ void fc_report_failure(const FcFile *file, FcSink sink)
     sink.failure(sink.data, error);
 }
 
+/* Each step of a run depends on those before, so one thread builds the graph. The others measure
+ * the files meanwhile. */
+static FcGraph *build_and_measure(FcLayout *layout)
+{
+    g_autoptr(GPtrArray) files = fc_layout_sorted(layout);
+    FcGraph *graph = NULL;
+
+#pragma omp parallel if (files->len >= FC_FILES_WORTH_THREADS)
+    {
+#pragma omp master
+        graph = fc_graph_build(layout, NULL);
+#pragma omp for schedule(dynamic)
+        for (size_t i = 0; i < files->len; i++) {
+            const FcFile *file = files->pdata[i];
+            if (file->document)
+                fc_document_metrics(file->document);
+        }
+    }
+    return graph;
+}
+
 void fc_ansible_rows(FcLibrary *library, const FcTree *tree, FcSink sink, FcProgress progress)
 {
     g_autoptr(FcLayout) layout = fc_layout_new(library, tree, progress);
-    g_autoptr(FcGraph) graph = fc_graph_build(layout, NULL);
+    g_autoptr(FcGraph) graph = build_and_measure(layout);
     g_autofree FcGraphMetrics *metrics = fc_measure_graph(graph);
     g_autoptr(GPtrArray) files = fc_layout_sorted(layout);
 

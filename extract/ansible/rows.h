@@ -5,7 +5,7 @@
 #include "extract/ansible/layout.h"
 
 /* In the order of their paths; other YAML is skipped. A file that cannot be loaded gives a failure,
- * and also a row in which what cannot be known is NaN. The library must measure. */
+ * and also a row in which what cannot be known is NaN. */
 void fc_ansible_rows(FcLibrary *library, const FcTree *tree, FcSink sink, FcProgress progress);
 
 /* The paths that would give rows, in order and without building the graph: so not the rare file

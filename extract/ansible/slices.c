@@ -87,9 +87,9 @@ static void list_stops(Forest *forest, FcSlices *slices)
     }
 }
 
-FcSlices fc_find_slices(FcArena *arena, const FcGraph *graph)
+FcSlices fc_find_slices(FcArena *arena, const FcGraph *graph, int n_threads)
 {
-    FcBundles bundles = fc_bundle_nodes(arena, graph);
+    FcBundles bundles = fc_bundle_nodes(arena, graph, n_threads);
     size_t n_bundles = (size_t)bundles.n + 1, n_tasks = graph->written->len;
     Forest forest = {
         .first_child = fc_new_links(arena, n_bundles),
@@ -152,8 +152,8 @@ static void mark(FcSliceWalk *walk, int root)
         const FcBundle *bundle = &bundles->items[next->bundle];
         next->n_nodes = next[-1].n_nodes + bundle->n_nodes;
         next->n_edges = next[-1].n_edges + bundle->n_edges;
-        fc_for_each_input (input, bundles, next->bundle)
-            add_to_trail(walk, *input);
+        for (size_t i = 0; i < bundle->n_inputs; i++)
+            add_to_trail(walk, bundle->inputs[i]);
         if (!bundle->is_value)
             walk->visitor.count(walk->visitor.data, bundle->head, 1);
     }

@@ -24,7 +24,7 @@ typedef struct {
     size_t n_stops;
 } FcSlices;
 
-FcSlices fc_find_slices(FcArena *arena, const FcGraph *graph);
+FcSlices fc_find_slices(FcArena *arena, const FcGraph *graph, int n_threads);
 
 /* Appends the bundles from which a written task's slice starts. */
 void fc_slices_append_roots(const FcSlices *slices, int task, GArray *bundles);

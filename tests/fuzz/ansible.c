@@ -40,7 +40,7 @@ void fuzz(FcSpan text)
 {
     g_autoptr(GHashTable) parts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_autoptr(FcTree) tree = fc_tree_new(read_part, parts);
-    g_autoptr(FcLibrary) ansible = fc_library_new(true);
+    g_autoptr(FcLibrary) ansible = fc_library_new();
     g_autoptr(GArray) uses = g_array_new(false, false, sizeof(FcUse));
 
     add_parts(tree, text);

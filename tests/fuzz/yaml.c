@@ -6,5 +6,7 @@ void fuzz(FcSpan text)
 {
     g_autoptr(GString) copy = fuzz_string(text);
     fc_yaml_mend(copy);
-    fc_document_free(fc_document_parse(fc_span_of(copy), true));
+    FcDocument *document = fc_document_parse(fc_span_of(copy));
+    fc_document_metrics(document);
+    fc_document_free(document);
 }
