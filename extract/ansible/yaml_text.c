@@ -36,7 +36,7 @@ static void join_surrogates(GString *text)
         gunichar second = first >> 10 == 0xD800 >> 10 ? escaped_unit(at + ESCAPE_LENGTH) : 0;
         if (second > 0) {
             end += g_unichar_to_utf8(0x10000 + ((first & 0x3FF) << 10 | (second & 0x3FF)), end);
-            at += 2 * ESCAPE_LENGTH;
+            at += 2 * (size_t)ESCAPE_LENGTH;
             continue;
         }
         if (*at == '\\')
