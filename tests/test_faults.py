@@ -104,6 +104,16 @@ def test_a_killed_worker_is_replaced(fixcast, project):
     assert (process.returncode, complexities(out)) == (0, SOUND), err
 
 
+def test_time_spent_suspended_is_not_the_parsers(fixcast, project):
+    with held_in_parse(project, "--parse-timeout=4s") as process:
+        os.killpg(process.pid, signal.SIGSTOP)
+        time.sleep(4)
+        os.killpg(process.pid, signal.SIGCONT)
+        time.sleep(0.1)
+    out, err = process.communicate()
+    assert (process.returncode, complexities(out)) == (0, SOUND), err
+
+
 @pytest.mark.parametrize("number", ENDING_SIGNALS)
 def test_a_signal_leaves_no_worker_or_file(fixcast, project, scratch, tmp_path, number):
     folder = write(tmp_path / "out", {"rows": "old"})

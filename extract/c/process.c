@@ -45,19 +45,23 @@ FcProcess *fc_process_start(const char *path, GError **error)
 
 typedef enum { ANSWERED, DIED, OVERRAN } Outcome;
 
+/* Time is counted in slices, not by the clock, which runs on while Ctrl-Z holds the job. */
 static Outcome receive_line(const FcProcess *process, GString *line, double seconds)
 {
-    double deadline = (double)g_get_monotonic_time() / 1000 + seconds * 1000;
+    enum { SLICE_MS = 100 };
+    double left = seconds * 1000;
 
     while (line->len == 0 || line->str[line->len - 1] != '\n') {
-        double left = deadline - (double)g_get_monotonic_time() / 1000;
         struct pollfd watched = {.fd = process->socket, .events = POLLIN};
+        int slice = (int)MIN(left, SLICE_MS);
         char chunk[16384];
 
-        if (left <= 0)
+        if (slice == 0)
             return OVERRAN;
-        if (poll(&watched, 1, (int)MIN(left + 1, G_MAXINT)) <= 0)
+        if (poll(&watched, 1, slice) <= 0) {
+            left -= slice;
             continue;
+        }
         ssize_t n = read(process->socket, chunk, sizeof chunk);
         if (n <= 0)
             return DIED;
