@@ -1,8 +1,8 @@
 /* fixcast-worker: the only program that loads libclang. It answers fixcast's requests to parse a
  * file until its input ends. */
 #include "extract/c/process.h"
-#include "extract/c/worker/session.h"
-#include "extract/c/worker/sharing.h"
+#include "extract/c/worker/program_session.h"
+#include "extract/c/worker/project_session.h"
 #include "extract/c/worker/syntax.h"
 
 #include <pthread.h>
@@ -14,20 +14,21 @@
 /* Clang recurses once for each `else if` or `+` in a chain. Untouched pages cost nothing. */
 #define STACK_SIZE ((size_t)1 << 30)
 
-static cJSON *describe_program(FcSession *session, const cJSON *request, GError **error)
+static cJSON *describe_program(FcProgramSession *programs, const cJSON *request, GError **error)
 {
     bool is_instrumented = cJSON_IsTrue(fc_json_member(request, "instrumented"));
     g_autoptr(FcUnit) unit =
-        fc_session_parse(session, fc_json_text(request, "path"),
-                         is_instrumented ? FC_PARSE_INSTRUMENTED : FC_PARSE_SOURCE, error);
+        fc_program_session_parse(programs, fc_json_text(request, "path"),
+                                 is_instrumented ? FC_PARSE_INSTRUMENTED : FC_PARSE_SOURCE, error);
     return unit ? fc_unit_to_json(unit) : NULL;
 }
 
-static cJSON *answer(FcSession *session, FcSharing *sharing, const cJSON *request)
+static cJSON *answer(FcProgramSession *programs, FcProjectSession *projects, const cJSON *request)
 {
     g_autoptr(GError) error = NULL;
-    cJSON *reply = fc_json_member(request, "flags") ? fc_sharing_survey(sharing, request, &error)
-                                                    : describe_program(session, request, &error);
+    cJSON *reply = fc_json_member(request, "flags")
+                       ? fc_project_session_survey(projects, request, &error)
+                       : describe_program(programs, request, &error);
     if (!reply)
         fc_json_add_text(reply = cJSON_CreateObject(), "error",
                          error ? error->message
@@ -47,8 +48,8 @@ static cJSON *tell_version(void)
 
 static void *serve(G_GNUC_UNUSED void *unused)
 {
-    g_autoptr(FcSession) session = fc_session_new();
-    g_autoptr(FcSharing) sharing = fc_sharing_new();
+    g_autoptr(FcProgramSession) programs = fc_program_session_new();
+    g_autoptr(FcProjectSession) projects = fc_project_session_new();
     g_autoptr(GString) text = g_string_new(NULL);
     g_autofree char *line = NULL;
     size_t capacity = 0;
@@ -58,7 +59,7 @@ static void *serve(G_GNUC_UNUSED void *unused)
         if (!request)
             break;
         g_autoptr(cJSON) reply =
-            fc_json_text(request, "path") ? answer(session, sharing, request) : tell_version();
+            fc_json_text(request, "path") ? answer(programs, projects, request) : tell_version();
         fc_json_append(g_string_truncate(text, 0), reply);
         if (puts(text->str) == EOF || fflush(stdout) != 0)
             break;

@@ -56,6 +56,32 @@ GPtrArray *fc_compilation_closure(const FcCompilation *compilation)
     return widen(compilation, follow_includes(compilation));
 }
 
+FcWhere fc_find_header(const FcCompilation *compilation, const char *name)
+{
+    FcWhere where = FC_NOWHERE;
+
+    for (FcDirs kind = FC_DIRS_PLAIN; kind < FC_N_DIRS; kind++)
+        for (size_t i = 0; i < compilation->flags->dirs[kind]->len; i++) {
+            const FcSource *source = fc_sources_at(compilation->checkout->sources,
+                                                   compilation->flags->dirs[kind]->pdata[i], name);
+            if (source && source->is_staged)
+                return FC_IN_PROJECT;
+            where = source ? FC_IN_SYSTEM : where;
+        }
+    return where;
+}
+
+bool fc_compilation_follow(const FcCompilation *compilation, FcSpan text, GPtrArray *closure)
+{
+    FcOutline *outline = fc_outline_new(text, false);
+    bool sets_features = outline->sets_features;
+
+    fc_sources_follow(compilation->checkout->sources, compilation->flags,
+                      compilation->source->folder, outline->includes, closure);
+    fc_outline_free(outline);
+    return sets_features;
+}
+
 static void add_compilation(FcCheckout *checkout, FcSource *source, const FcFlags *flags)
 {
     FcCompilation *compilation = g_new(FcCompilation, 1);
@@ -81,8 +107,7 @@ static size_t shared_length(const char *first, const char *second)
     return n;
 }
 
-/* A file of another commit, since renamed or removed, borrows the flags of its nearest neighbour.
- */
+/* A file of another commit, since renamed or removed, borrows its nearest neighbour's flags. */
 static const FcFlags *flags_from(const FcDatabase *database, const FcSource *source)
 {
     const FcFlags *flags = g_hash_table_lookup(database->by_file, source->path);

@@ -44,3 +44,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcCheckout, fc_checkout_free)
 
 /* Every file that the compilation could read, its own first. */
 GPtrArray *fc_compilation_closure(const FcCompilation *compilation);
+
+/* Extends the closure by what a part of the compilation's text includes. Returns whether that part
+ * itself defines a macro such as _GNU_SOURCE. */
+bool fc_compilation_follow(const FcCompilation *compilation, FcSpan text, GPtrArray *closure);
+
+/* Where `#include <name>` may lead. A header of the project's hides the system's. */
+typedef enum { FC_NOWHERE, FC_IN_SYSTEM, FC_IN_PROJECT } FcWhere;
+FcWhere fc_find_header(const FcCompilation *compilation, const char *name);

@@ -80,7 +80,7 @@ static void write_guess(GString *out, FcSpan name, GHashTable *guesses)
 static bool decide(GString *out, const FcToken *directive, bool is_autoconf, GHashTable *guesses)
 {
     FcSpan name = fc_directive_subject(directive);
-    FcSpan value = fc_span_trim((FcSpan){name.end, directive->body.end});
+    FcSpan value = fc_span_trim(fc_directive_rest(directive));
     bool is_cmake = fc_span_is(directive->name, "cmakedefine");
 
     if (fc_span_is(directive->name, "cmakedefine01")) {

@@ -120,7 +120,6 @@ bool fc_database_covers(const FcDatabase *database, const char *folder)
 static void list_places(GPtrArray *places, const char *folder, int depth, bool takes_any)
 {
     g_auto(FcListing) listing = {0};
-
     g_autofree char *path = fc_path_in(folder, NAME);
 
     if (fc_is_file(path))

@@ -67,7 +67,7 @@ static bool holds_code(FcSpan body)
 
 static void read_definition(FcDoubts *doubts, const FcToken *directive, const GPtrArray *tests)
 {
-    FcSpan name = fc_directive_subject(directive), body = {name.end, directive->body.end};
+    FcSpan name = fc_directive_subject(directive), body = fc_directive_rest(directive);
     Macro *macro = macro_for(doubts, name);
     const char *closing = fc_span_starts(body, "(") ? fc_span_find(body, ")") : NULL;
 
@@ -107,10 +107,10 @@ static void read_system_header(const FcDoubts *doubts, FcSpan text)
 {
     const char *place = text.start;
 
-    for (FcToken directive; fc_directive_next(text, &place, &directive);) {
+    for (FcToken directive; fc_definition_next(text, &place, &directive);) {
         FcSpan name = fc_directive_subject(&directive);
         Macro *macro = g_hash_table_lookup(doubts->macros, &name);
-        if (macro && fc_span_is(directive.name, "define"))
+        if (macro)
             macro->is_defined = true;
     }
 }
@@ -139,8 +139,7 @@ static void doubt_value(Macro *macro, const char *setting)
     }
 }
 
-/* Besides the templates' settings: what the project tests and never defines, as a build's -D would.
- */
+/* A template's setting, or what the project tests and never defines, as a build's -D would. */
 static bool is_guessed(const FcCheckout *checkout, const Macro *macro)
 {
     FcSpan name = fc_span_of_string(macro->name);

@@ -143,6 +143,19 @@ FcSpan fc_directive_subject(const FcToken *directive)
     return word;
 }
 
+FcSpan fc_directive_rest(const FcToken *directive)
+{
+    return (FcSpan){fc_directive_subject(directive).end, directive->body.end};
+}
+
+bool fc_definition_next(FcSpan text, const char **place, FcToken *definition)
+{
+    while (fc_directive_next(text, place, definition))
+        if (fc_span_is(definition->name, "define"))
+            return true;
+    return false;
+}
+
 bool fc_step_next(FcSpan *text, FcSpan *step)
 {
     FcSpan rest = *text;
@@ -167,7 +180,7 @@ bool fc_step_next(FcSpan *text, FcSpan *step)
     return false;
 }
 
-guint fc_span_hash(const void *span)
+static guint hash_word(const void *span)
 {
     guint hash = 5381;
     for (const char *c = ((const FcSpan *)span)->start; c < ((const FcSpan *)span)->end; c++)
@@ -175,7 +188,7 @@ guint fc_span_hash(const void *span)
     return hash;
 }
 
-gboolean fc_span_equal(const void *first, const void *second)
+static gboolean are_same_word(const void *first, const void *second)
 {
     const FcSpan *a = first, *b = second;
     return fc_span_length(*a) == fc_span_length(*b) &&
@@ -184,7 +197,7 @@ gboolean fc_span_equal(const void *first, const void *second)
 
 GHashTable *fc_words_new(GDestroyNotify free_value)
 {
-    return g_hash_table_new_full(fc_span_hash, fc_span_equal, g_free, free_value);
+    return g_hash_table_new_full(hash_word, are_same_word, g_free, free_value);
 }
 
 const char *fc_words_put(GHashTable *words, FcSpan word, void *value)

@@ -26,14 +26,17 @@ bool fc_directive_tests(const FcToken *directive); /* those, and the kinds of #e
 /* The first word of the body: what is defined, undefined or tested. */
 FcSpan fc_directive_subject(const FcToken *directive);
 
+/* All after the subject. A macro's parameters are the start of it. */
+FcSpan fc_directive_rest(const FcToken *directive);
+
+/* Takes the next #define, as fc_directive_next would. */
+bool fc_definition_next(FcSpan text, const char **place, FcToken *definition);
+
 /* Takes one directive, or one #if to its #endif, provided that it only includes and defines. */
 bool fc_step_next(FcSpan *text, FcSpan *step);
 
-/* For a GHashTable whose keys point at spans. */
-guint fc_span_hash(const void *span);
-gboolean fc_span_equal(const void *first, const void *second);
-
-/* A table of words, copied into it, to values that `free_value` releases. */
+/* A table whose keys point at spans: words, copied into it, to values that `free_value` releases.
+ */
 GHashTable *fc_words_new(GDestroyNotify free_value);
 /* Lends the copy of the word. */
 const char *fc_words_put(GHashTable *words, FcSpan word, void *value);

@@ -14,6 +14,19 @@ bool fc_opening_takes(const FcOpening *opening, const char *macro_flag)
     return !g_hash_table_contains(opening->unmentioned, &name);
 }
 
+static FcSpan stem_of(const FcOpener *file)
+{
+    return (FcSpan){file->head, file->head + file->reach.head};
+}
+
+/* Returns how often the interned text has now been counted. */
+static size_t count_once_more(GHashTable *counts, const char *text)
+{
+    size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, text)) + 1;
+    g_hash_table_insert(counts, (void *)text, GSIZE_TO_POINTER(count));
+    return count;
+}
+
 static void note_seen(GHashTable *pieces, FcSpan text)
 {
     for (FcSpan word; fc_word_next(&text, &word);)
@@ -52,17 +65,14 @@ static GHashTable *find_unmentioned(const GPtrArray *files, const GPtrArray *clo
     FcSources *sources = model->compilation->checkout->sources;
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
     GHashTable *unmentioned = fc_words_new(NULL);
-    FcSpan stem = {model->head, model->head + model->reach.head};
+    FcSpan stem = stem_of(model);
     GHashTableIter flags;
     void *flag = NULL, *count = NULL;
 
     for (size_t i = 0; i < files->len; i++) {
         const GPtrArray *macros = ((const FcOpener *)files->pdata[i])->macros;
         for (size_t k = 0; k < macros->len; k++)
-            g_hash_table_insert(
-                counts, macros->pdata[k],
-                GSIZE_TO_POINTER(GPOINTER_TO_SIZE(g_hash_table_lookup(counts, macros->pdata[k])) +
-                                 1));
+            count_once_more(counts, macros->pdata[k]);
     }
     g_hash_table_iter_init(&flags, counts);
     while (g_hash_table_iter_next(&flags, &flag, &count))
@@ -101,11 +111,10 @@ static char *choose_hoisted(const GArray *members, const GPtrArray *stem)
             const GArray *includes = ((const FcSource *)reached->pdata[k])->outline->includes;
             for (size_t j = 0;
                  j < includes->len && !g_hash_table_contains(in_stem, reached->pdata[k]); j++) {
-                void *name = (void *)g_array_index(includes, FcInclude, j).name;
-                size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, name)) + 1;
-                g_hash_table_insert(counts, name, GSIZE_TO_POINTER(count));
-                if (count == FC_PARSES_PER_BUILD && fc_is_standard_header(name))
-                    g_ptr_array_add(names, name);
+                const char *name = g_array_index(includes, FcInclude, j).name;
+                if (count_once_more(counts, name) == FC_PARSES_PER_BUILD &&
+                    fc_is_standard_header(name))
+                    g_ptr_array_add(names, (void *)name);
             }
         }
     }
@@ -171,7 +180,7 @@ static GArray *group_for(GArray *groups, const FcOpener *file, GHashTable *unmen
             return g_array_index(groups, FcGroup, i).members;
 
     opening.key = g_steal_pointer(&text);
-    opening.stem = g_strndup(file->head, file->reach.head);
+    opening.stem = fc_span_copy(stem_of(file));
     g_hash_table_ref(unmentioned);
     FcGroup group = {g_memdup2(&opening, sizeof opening),
                      g_array_new(false, false, sizeof(FcMember))};
@@ -194,11 +203,10 @@ static void add_groups(GArray *groups, const FcStem *stem)
     g_autoptr(GPtrArray) closure = g_ptr_array_new();
     fc_sources_follow_forced(model->compilation->checkout->sources, model->compilation->flags,
                              closure);
-    fc_follow_text(model->compilation, (FcSpan){model->head, model->head + model->reach.head},
-                   closure, &(bool){false});
+    fc_compilation_follow(model->compilation, stem_of(model), closure);
     g_autofree char *sequel = write_sequel(files);
     g_autoptr(GPtrArray) with_sequel = g_ptr_array_copy(closure, NULL, NULL);
-    fc_follow_text(model->compilation, fc_span_of_string(sequel), with_sequel, &(bool){false});
+    fc_compilation_follow(model->compilation, fc_span_of_string(sequel), with_sequel);
 
     g_autoptr(GHashTable) unmentioned = find_unmentioned(files, with_sequel);
     for (size_t i = 0; i < files->len; i++) {

@@ -26,7 +26,6 @@ static void explain(FcRecord *record, const char *name, const char *subject, FcP
 static void tally_function(FcTally *tally, FcFound found)
 {
     void *missing = (void *)g_intern_string(found.compilation->survey->missing);
-
     bool is_uncounted = found.measured->problem.message;
 
     tally->n_counted += !is_uncounted;

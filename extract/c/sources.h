@@ -23,8 +23,7 @@ typedef struct {
     size_t size;
     GArray *includes;          /* of FcInclude */
     bool has_computed_include; /* `#include MACRO`, which text alone cannot follow */
-
-    bool sets_features; /* it defines a macro such as _GNU_SOURCE */
+    bool sets_features;        /* it defines a macro such as _GNU_SOURCE */
 
     /* Only where flags are guessed. */
     GPtrArray *settings; /* the HAVE_ and SIZEOF_ names that it tests */

@@ -31,32 +31,6 @@ static void release_stem(void *stem)
     g_rc_box_release_full(stem, clear_stem);
 }
 
-FcWhere fc_find_header(const FcCompilation *compilation, const char *name)
-{
-    FcWhere where = FC_NOWHERE;
-
-    for (FcDirs kind = FC_DIRS_PLAIN; kind < FC_N_DIRS; kind++)
-        for (size_t i = 0; i < compilation->flags->dirs[kind]->len; i++) {
-            const FcSource *source = fc_sources_at(compilation->checkout->sources,
-                                                   compilation->flags->dirs[kind]->pdata[i], name);
-            if (source && source->is_staged)
-                return FC_IN_PROJECT;
-            where = source ? FC_IN_SYSTEM : where;
-        }
-    return where;
-}
-
-void fc_follow_text(const FcCompilation *compilation, FcSpan text, GPtrArray *closure,
-                    bool *sets_features)
-{
-    FcOutline *outline = fc_outline_new(text, false);
-
-    fc_sources_follow(compilation->checkout->sources, compilation->flags,
-                      compilation->source->folder, outline->includes, closure);
-    *sets_features = outline->sets_features;
-    fc_outline_free(outline);
-}
-
 static FcDigest first_key(const FcCompilation *compilation, const GPtrArray *forced)
 {
     FcDigest key = fc_digest_with(fc_closure_digest(forced), compilation->checkout->stage);
@@ -97,7 +71,7 @@ static void take_definitions(FcOpener *file, FcSpan *text)
          file->compilation->flags->forced->len == 0 && fc_token_next(&rest, &token) &&
          token.kind == FC_TOKEN_DIRECTIVE && fc_span_is(token.name, "define");
          *text = rest) {
-        FcSpan name = fc_directive_subject(&token), value = {name.end, token.body.end};
+        FcSpan name = fc_directive_subject(&token), value = fc_directive_rest(&token);
         g_autofree char *body = fc_span_copy(fc_span_trim(value));
         if (fc_span_starts(value, "(") || strpbrk(body, "\\/\n"))
             return;
@@ -117,16 +91,14 @@ static Addition follow_step(const FcCompilation *compilation, FcSpan directives,
                             FcDigest *key)
 {
     size_t n_before = closure->len;
-    Addition addition = {0};
+    Addition addition = {.sets_features = fc_compilation_follow(compilation, directives, closure)};
 
-    fc_follow_text(compilation, directives, closure, &addition.sets_features);
     *key = with_step(*key, directives);
     for (size_t i = n_before; i < closure->len; i++) {
         const FcSource *source = closure->pdata[i];
         *key = fc_digest_join(*key, source->digest);
         addition.own_bytes += source->is_staged ? (double)source->outline->size : 0;
         addition.sets_features |= source->is_staged && source->outline->sets_features;
-
         addition.has_system |= !source->is_staged;
     }
     return addition;

@@ -46,11 +46,3 @@ void fc_opener_clear(FcOpener *file);
 /* Fills in each file, and extends its `macros`. The result owns the stems that enough files start
  * with. */
 GPtrArray *fc_choose_stems(FcOpener *files, size_t n_files);
-
-/* Extends the closure by what a part of the compilation's text includes. */
-void fc_follow_text(const FcCompilation *compilation, FcSpan text, GPtrArray *closure,
-                    bool *sets_features);
-
-/* Where `#include <name>` may lead. A header of the project's hides the system's. */
-typedef enum { FC_NOWHERE, FC_IN_SYSTEM, FC_IN_PROJECT } FcWhere;
-FcWhere fc_find_header(const FcCompilation *compilation, const char *name);

@@ -24,10 +24,8 @@ void fc_macros_add(GHashTable *macros, FcSpan text)
 {
     const char *place = text.start;
 
-    for (FcToken directive; fc_directive_next(text, &place, &directive);) {
+    for (FcToken directive; fc_definition_next(text, &place, &directive);) {
         FcSpan name = fc_directive_subject(&directive);
-        if (!fc_span_is(directive.name, "define"))
-            continue;
         const char *earlier = g_hash_table_lookup(macros, &name);
         fc_words_put(macros, name,
                      g_strdup_printf("%s\n%.*s", earlier ? earlier : "",
@@ -47,7 +45,6 @@ static void take_in(Reader *reader, FcSpan word)
 {
     enum { MAX_MACROS = 1000 }; /* which also bounds the recursion */
     char *definitions = g_hash_table_lookup(reader->macros, &word);
-
     FcLines lines = {word, 0}; /* a literal may be spliced over CRLF in one version only */
 
     for (FcSpan line; fc_lines_next(&lines, &line);)

@@ -376,8 +376,6 @@ static void unstage_message(FcError *error, const char *stage)
     GString *text = g_string_new(error->message);
 
     g_string_replace(text, stage, "", 0);
-    for (const char *place = NULL; (place = strstr(text->str, " at /"));) /* an unnamed type's */
-        g_string_erase(text, place - text->str, (gssize)strcspn(place, ")"));
     g_free(error->message);
     error->message = g_string_free(text, false);
 }

@@ -105,10 +105,8 @@ static void note_bodies(const Walk *walk, FcSpan text)
 {
     const char *place = text.start;
 
-    for (FcToken directive; fc_directive_next(text, &place, &directive);) {
-        if (!fc_span_is(directive.name, "define"))
-            continue;
-        FcSpan name = fc_directive_subject(&directive), body = {name.end, directive.body.end};
+    for (FcToken directive; fc_definition_next(text, &place, &directive);) {
+        FcSpan name = fc_directive_subject(&directive), body = fc_directive_rest(&directive);
         Use *use = g_hash_table_lookup(walk->uses, &name);
         if (!use) {
             use = g_new(Use, 1);
@@ -263,9 +261,9 @@ void fc_precompiled_add_aliases(FcPrecompiled *precompiled, FcSpan text)
 {
     const char *place = text.start;
 
-    for (FcToken directive; fc_directive_next(text, &place, &directive);) {
-        FcSpan name = fc_directive_subject(&directive), body = {name.end, directive.body.end};
-        if (!fc_span_is(directive.name, "define") || fc_span_starts(body, "("))
+    for (FcToken directive; fc_definition_next(text, &place, &directive);) {
+        FcSpan name = fc_directive_subject(&directive), body = fc_directive_rest(&directive);
+        if (fc_span_starts(body, "("))
             continue;
         for (FcSpan word; fc_word_next(&body, &word);) {
             FcMacro *macro = g_hash_table_lookup(precompiled->macros, &word);

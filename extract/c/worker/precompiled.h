@@ -42,8 +42,7 @@ void fc_precompiled_free(FcPrecompiled *precompiled);
 /* NULL if the opening does not include the file. */
 FcHeader *fc_precompiled_header(const FcPrecompiled *precompiled, CXFile file);
 
-/* Adds the aliases that a project's file defines. The record has no macro that another expands to.
- */
+/* Adds a project file's aliases, since the record lacks the macros that another expands to. */
 void fc_precompiled_add_aliases(FcPrecompiled *precompiled, FcSpan text);
 
 /* Clang's own notion also covers a project's headers under -isystem. */

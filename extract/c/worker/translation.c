@@ -5,8 +5,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-CXTranslationUnit fc_translate(CXIndex index, const char *name, FcSpan text,
-                               const char *const *flags, unsigned options)
+CXTranslationUnit fc_translate(CXIndex index, const char *name, FcSpan text, GStrv flags,
+                               unsigned options)
 {
     static const char *usual_flags[] = {
         "-std=gnu17",
@@ -32,8 +32,8 @@ CXTranslationUnit fc_translate(CXIndex index, const char *name, FcSpan text,
     return translation;
 }
 
-CXTranslationUnit fc_translate_headers(CXIndex index, const char *name, FcSpan text,
-                                       const char *const *flags, unsigned options)
+CXTranslationUnit fc_translate_headers(CXIndex index, const char *name, FcSpan text, GStrv flags,
+                                       unsigned options)
 {
     return fc_translate(index, name, text, flags,
                         options | CXTranslationUnit_Incomplete |
@@ -100,8 +100,9 @@ static bool is_about_attribute(const char *message)
 static char *without_folders(const char *message)
 {
     g_autoptr(GRegex) place =
-        strstr(message, " at /") ? g_regex_new(" at /.*?([^/]*:\\d+:\\d+\\))", G_REGEX_RAW, 0, NULL)
-                                 : NULL;
+        strstr(message, " at /")
+            ? g_regex_new(" at /.*?([^/]*:\\d+:\\d+\\))", G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL)
+            : NULL;
     return place ? g_regex_replace(place, message, -1, 0, " at \\1", 0, NULL) : g_strdup(message);
 }
 

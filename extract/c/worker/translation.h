@@ -6,12 +6,12 @@
 #include <clang-c/Index.h>
 
 /* Parses `text` as the file `name`. NULL if libclang gives up. */
-CXTranslationUnit fc_translate(CXIndex index, const char *name, FcSpan text,
-                               const char *const *flags, unsigned options);
+CXTranslationUnit fc_translate(CXIndex index, const char *name, FcSpan text, GStrv flags,
+                               unsigned options);
 
 /* The same for headers that are to be saved. */
-CXTranslationUnit fc_translate_headers(CXIndex index, const char *name, FcSpan text,
-                                       const char *const *flags, unsigned options);
+CXTranslationUnit fc_translate_headers(CXIndex index, const char *name, FcSpan text, GStrv flags,
+                                       unsigned options);
 
 /* A precompiled header, as an open file with no name; -1 if it cannot be written to the folder. */
 int fc_save_headers(CXTranslationUnit translation, const char *folder);

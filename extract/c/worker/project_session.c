@@ -1,4 +1,4 @@
-#include "extract/c/worker/sharing.h"
+#include "extract/c/worker/project_session.h"
 
 #include "extract/c/includes.h"
 #include "extract/c/worker/hoist.h"
@@ -20,7 +20,7 @@ typedef struct {
     int n_misfits_ahead;
 } Opening;
 
-struct FcSharing {
+struct FcProjectSession {
     CXIndex index;
     Opening opening; /* the client sends all the files of one before those of the next */
 };
@@ -42,17 +42,17 @@ static void clear_opening(Opening *opening)
     *opening = (Opening){.header = -1};
 }
 
-FcSharing *fc_sharing_new(void)
+FcProjectSession *fc_project_session_new(void)
 {
-    FcSharing sharing = {clang_createIndex(true, false), {.header = -1}};
-    return g_memdup2(&sharing, sizeof sharing);
+    FcProjectSession session = {clang_createIndex(true, false), {.header = -1}};
+    return g_memdup2(&session, sizeof session);
 }
 
-void fc_sharing_free(FcSharing *sharing)
+void fc_project_session_free(FcProjectSession *session)
 {
-    clear_opening(&sharing->opening);
-    clang_disposeIndex(sharing->index);
-    g_free(sharing);
+    clear_opening(&session->opening);
+    clang_disposeIndex(session->index);
+    g_free(session);
 }
 
 static GStrv flags_of(const cJSON *words, FcSpan text, int header)
@@ -88,7 +88,7 @@ static bool drop_hoisted(Opening *opening, unsigned line)
     return true;
 }
 
-/* Likewise. */
+/* Returns whether there was one to drop. */
 static bool drop_sequel(Opening *opening)
 {
     FcOpeningParts parts = opening->parts;
@@ -102,14 +102,14 @@ static bool drop_sequel(Opening *opening)
 }
 
 /* Leaves out a hoisted header or a sequel that has a fault. One in the stem leaves no header. */
-static void precompile(FcSharing *sharing, const cJSON *plan, const char *stage)
+static void precompile(FcProjectSession *session, const cJSON *plan, const char *stage)
 {
-    Opening *opening = &sharing->opening;
+    Opening *opening = &session->opening;
     FcSpan text = fc_span_of_string(opening->text);
     g_auto(GStrv) flags = flags_of(fc_json_member(plan, "flags"), text, -1);
-    CXTranslationUnit headers = fc_translate_headers(sharing->index, fc_json_text(plan, "name"),
-                                                     text, (const char *const *)flags,
-                                                     CXTranslationUnit_DetailedPreprocessingRecord);
+    CXTranslationUnit headers =
+        fc_translate_headers(session->index, fc_json_text(plan, "name"), text, flags,
+                             CXTranslationUnit_DetailedPreprocessingRecord);
 
     drop_header(opening);
     if (!headers)
@@ -130,12 +130,12 @@ static void precompile(FcSharing *sharing, const cJSON *plan, const char *stage)
     }
     clang_disposeTranslationUnit(headers);
     if (!is_sound && ((faulty && drop_hoisted(opening, faulty->line)) || drop_sequel(opening)))
-        precompile(sharing, plan, stage);
+        precompile(session, plan, stage);
 }
 
-static void take_up(FcSharing *sharing, const cJSON *plan, const char *stage)
+static void take_up(FcProjectSession *session, const cJSON *plan, const char *stage)
 {
-    Opening *opening = &sharing->opening;
+    Opening *opening = &session->opening;
     const char *stem = fc_json_text(plan, "stem"), *sequel = fc_json_text(plan, "sequel");
 
     clear_opening(opening);
@@ -143,16 +143,16 @@ static void take_up(FcSharing *sharing, const cJSON *plan, const char *stage)
     opening->text = g_strconcat(stem, "\n", sequel, fc_json_text(plan, "hoisted"), NULL);
     opening->parts.sequel = (unsigned)strlen(stem) + 1;
     opening->parts.hoisted = opening->parts.sequel + (unsigned)strlen(sequel);
-    precompile(sharing, plan, stage);
+    precompile(session, plan, stage);
 }
 
 /* A header that spoils two files in a row is hoisted no longer, and the opening starts afresh. */
-static void blame(FcSharing *sharing, const cJSON *plan, const char *stage, unsigned line)
+static void blame(FcProjectSession *session, const cJSON *plan, const char *stage, unsigned line)
 {
-    Opening *opening = &sharing->opening;
+    Opening *opening = &session->opening;
 
     if (line == opening->blamed && drop_hoisted(opening, line)) {
-        precompile(sharing, plan, stage);
+        precompile(session, plan, stage);
         opening->n_misfits_ahead = MIN(opening->n_misfits_ahead, 0);
     }
     opening->blamed = line;
@@ -180,16 +180,16 @@ static void add_inherited_parts(const Opening *opening, GHashTable *known, cJSON
 }
 
 /* NULL unless the file means with the opening just what it means alone. */
-static cJSON *survey_sharing(FcSharing *sharing, const cJSON *request, const GString *text,
-                             FcPartsSetup setup)
+static cJSON *survey_on_opening(FcProjectSession *session, const cJSON *request,
+                                const GString *text, FcPartsSetup setup)
 {
     const cJSON *plan = fc_json_member(request, "opening");
-    Opening *opening = &sharing->opening;
+    Opening *opening = &session->opening;
 
     if (plan && g_strcmp0(fc_json_text(plan, "key"), opening->key) != 0)
-        take_up(sharing, plan, setup.stage);
+        take_up(session, plan, setup.stage);
     if (plan && opening->n_misfits_ahead > MAX_MISFITS_AHEAD && drop_sequel(opening))
-        precompile(sharing, plan, setup.stage);
+        precompile(session, plan, setup.stage);
     if (!plan || opening->header < 0 || opening->n_misfits_ahead > MAX_MISFITS_AHEAD)
         return NULL;
 
@@ -201,8 +201,8 @@ static cJSON *survey_sharing(FcSharing *sharing, const cJSON *request, const GSt
     g_auto(GStrv) flags =
         flags_of(fc_json_member(plan, "later_flags"), fc_span_of(rest), opening->header);
     CXTranslationUnit translation =
-        fc_translate(sharing->index, fc_json_text(request, "path"), fc_span_of(rest),
-                     (const char *const *)flags, CXTranslationUnit_DetailedPreprocessingRecord);
+        fc_translate(session->index, fc_json_text(request, "path"), fc_span_of(rest), flags,
+                     CXTranslationUnit_DetailedPreprocessingRecord);
     if (!translation)
         return NULL;
 
@@ -218,17 +218,17 @@ static cJSON *survey_sharing(FcSharing *sharing, const cJSON *request, const GSt
     }
     clang_disposeTranslationUnit(translation);
     if (blamed > 0)
-        blame(sharing, plan, setup.stage, blamed);
+        blame(session, plan, setup.stage, blamed);
     return survey;
 }
 
-static cJSON *survey_alone(const FcSharing *sharing, const cJSON *request, FcSpan text,
+static cJSON *survey_alone(const FcProjectSession *session, const cJSON *request, FcSpan text,
                            FcPartsSetup setup)
 {
     g_auto(GStrv) flags = flags_of(fc_json_member(request, "flags"), text, -1);
     CXTranslationUnit translation =
-        fc_translate(sharing->index, fc_json_text(request, "path"), text,
-                     (const char *const *)flags, CXTranslationUnit_DetailedPreprocessingRecord);
+        fc_translate(session->index, fc_json_text(request, "path"), text, flags,
+                     CXTranslationUnit_DetailedPreprocessingRecord);
     if (!translation)
         return NULL;
 
@@ -239,7 +239,7 @@ static cJSON *survey_alone(const FcSharing *sharing, const cJSON *request, FcSpa
     return survey;
 }
 
-cJSON *fc_sharing_survey(FcSharing *sharing, const cJSON *request, GError **error)
+cJSON *fc_project_session_survey(FcProjectSession *session, const cJSON *request, GError **error)
 {
     g_autoptr(GString) text = fc_read_file(fc_json_text(request, "path"), error);
     g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
@@ -251,6 +251,6 @@ cJSON *fc_sharing_survey(FcSharing *sharing, const cJSON *request, GError **erro
         return NULL;
     cJSON_ArrayForEach (variant, fc_json_member(request, "known"))
         g_hash_table_add(known, variant->valuestring);
-    cJSON *survey = survey_sharing(sharing, request, text, setup);
-    return survey ? survey : survey_alone(sharing, request, fc_span_of(text), setup);
+    cJSON *survey = survey_on_opening(session, request, text, setup);
+    return survey ? survey : survey_alone(session, request, fc_span_of(text), setup);
 }

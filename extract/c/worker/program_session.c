@@ -1,7 +1,7 @@
 /* Most of a small program's parse goes into its system headers. Files that open with the same
  * #include lines therefore share one precompiled header, and one translation unit that is parsed
  * again with each file's text. */
-#include "extract/c/worker/session.h"
+#include "extract/c/worker/program_session.h"
 
 #include "extract/c/includes.h"
 #include "extract/c/worker/describe.h"
@@ -23,7 +23,7 @@ typedef struct {
     CXTranslationUnit translation; /* NULL until precompiled */
 } Opening;
 
-struct FcSession {
+struct FcProgramSession {
     CXIndex index;
     FcScratch *scratch;   /* NULL until a header is saved */
     GHashTable *openings; /* by their #include lines */
@@ -40,15 +40,15 @@ static void free_opening(void *data)
     g_free(opening);
 }
 
-FcSession *fc_session_new(void)
+FcProgramSession *fc_program_session_new(void)
 {
-    FcSession *session = g_new0(FcSession, 1);
+    FcProgramSession *session = g_new0(FcProgramSession, 1);
     session->index = clang_createIndex(true, false); /* visits skip precompiled declarations */
     session->openings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_opening);
     return session;
 }
 
-void fc_session_free(FcSession *session)
+void fc_program_session_free(FcProgramSession *session)
 {
     g_hash_table_unref(session->openings);
     g_clear_pointer(&session->scratch, fc_scratch_free);
@@ -72,13 +72,12 @@ static GStrv flags_for(FcSpan text, int header)
     return g_strv_builder_end(flags);
 }
 
-static FcUnit *parse_alone(const FcSession *session, const char *path, FcSpan text,
+static FcUnit *parse_alone(const FcProgramSession *session, const char *path, FcSpan text,
                            FcParseMode mode)
 {
     g_autofree char *name = g_canonicalize_filename(path, NULL); /* never mistaken for a flag */
     g_auto(GStrv) flags = flags_for(text, -1);
-    CXTranslationUnit translation =
-        fc_translate(session->index, name, text, (const char *const *)flags, 0);
+    CXTranslationUnit translation = fc_translate(session->index, name, text, flags, 0);
 
     if (!translation)
         return NULL;
@@ -89,14 +88,14 @@ static FcUnit *parse_alone(const FcSession *session, const char *path, FcSpan te
 }
 
 /* Leaves the opening unshared if its headers have any error. */
-static void precompile(FcSession *session, Opening *opening, const char *includes)
+static void precompile(FcProgramSession *session, Opening *opening, const char *includes)
 {
     if (!session->scratch)
         session->scratch = fc_scratch_new(NULL);
     FcSpan text = fc_span_of_string(includes);
     g_auto(GStrv) header_flags = flags_for(text, -1);
-    CXTranslationUnit headers = fc_translate_headers(session->index, OPENING_NAME, text,
-                                                     (const char *const *)header_flags, 0);
+    CXTranslationUnit headers =
+        fc_translate_headers(session->index, OPENING_NAME, text, header_flags, 0);
     if (!headers)
         return;
     if (clang_getNumDiagnostics(headers) == 0) {
@@ -111,11 +110,11 @@ static void precompile(FcSession *session, Opening *opening, const char *include
         return;
 
     g_auto(GStrv) flags = flags_for(text, opening->header);
-    opening->translation = fc_translate(session->index, SHARED_NAME, (FcSpan){includes, includes},
-                                        (const char *const *)flags, 0);
+    opening->translation =
+        fc_translate(session->index, SHARED_NAME, (FcSpan){includes, includes}, flags, 0);
 }
 
-static Opening *find_opening(FcSession *session, const char *includes)
+static Opening *find_opening(FcProgramSession *session, const char *includes)
 {
     Opening *opening = g_hash_table_lookup(session->openings, includes);
 
@@ -132,7 +131,7 @@ static Opening *find_opening(FcSession *session, const char *includes)
 }
 
 /* NULL if the file cannot share its headers, or not yet. */
-static FcUnit *parse_sharing(FcSession *session, const GString *text)
+static FcUnit *parse_on_opening(FcProgramSession *session, const GString *text)
 {
     if (fc_includes_of(fc_span_of(text)) != FC_INCLUDES_SYSTEM)
         return NULL;
@@ -152,12 +151,13 @@ static FcUnit *parse_sharing(FcSession *session, const GString *text)
     return unit;
 }
 
-FcUnit *fc_session_parse(FcSession *session, const char *path, FcParseMode mode, GError **error)
+FcUnit *fc_program_session_parse(FcProgramSession *session, const char *path, FcParseMode mode,
+                                 GError **error)
 {
     g_autoptr(GString) text = fc_read_file(path, error);
     if (!text)
         return NULL;
 
-    FcUnit *unit = mode == FC_PARSE_SOURCE ? parse_sharing(session, text) : NULL;
+    FcUnit *unit = mode == FC_PARSE_SOURCE ? parse_on_opening(session, text) : NULL;
     return unit ? unit : parse_alone(session, path, fc_span_of(text), mode);
 }
