@@ -375,6 +375,27 @@ def test_options_that_do_not_fit_are_refused(fixcast, options, complaint):
     )
 
 
+@pytest.mark.parametrize(("learner", "stem"), [("svm", "libsvm"), ("logistic", "liblinear")])
+def test_another_version_of_a_library_is_refused(fixcast, tmp_path, monkeypatch, learner, stem):
+    """Its structures may differ under the same file name."""
+    name = re.search(stem.encode() + rb"\.so[.0-9]*", PROGRAM.read_bytes())[0].decode()
+    compiler = ["cc", "-shared", "-x", "c", "-", "-o", tmp_path / name]
+    subprocess.run(compiler, input=f"int {stem}_version = 1;", text=True, check=True)
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path))
+    table = write_jsonl(tmp_path / "table.jsonl", make_rows(40))
+    err = fixcast("evaluate", table, "--learner", learner, status=2).err
+    assert f"{name}: this is not version" in err
+
+
+def test_a_model_past_a_limit_is_refused(fixcast, tmp_path):
+    model = tmp_path / "model.json"
+    arguments = ("predict", DATA / "format-2/table.csv", "--model", model)
+    model.write_text('{"format": "fixcast-model",\n"ranges": ' + "[" * 100000)
+    assert "model.json:2: the model is damaged" in fixcast(*arguments, status=2).err
+    os.truncate(model, 2048 << 20)
+    assert "larger than the limit of 2047 MiB" in fixcast(*arguments, status=2).err
+
+
 def test_logistic_agrees_with_scikit_learn_on_many_rows(train, predict):
     rows = make_rows(2100, bias=-0.8)
     medians = train(rows, "--learner", "logistic")["medians"]

@@ -6,8 +6,16 @@
 
 #include <dlfcn.h>
 
-/* Loads a library, and silences it through its function `printer_setter`. It is never unloaded. */
-void *fc_open_library(const char *file, const char *printer_setter, GError **error);
+/* Both have changed their structures without changing their file's name, so the version must be
+ * that of the header. */
+typedef struct {
+    const char *file, *printer_setter, *version_name;
+    int version;
+    void *handle;
+} FcLibrary;
+
+/* Loads it once, and silences it. It is never unloaded. */
+void *fc_open_library(FcLibrary *library, GError **error);
 
 /* Declares `imported_NAME`, which points to the library's function NAME. */
 #define FC_IMPORT(library, function)                                                               \

@@ -15,6 +15,9 @@
 
 enum { MANY_ROWS = 2000, MANY_COLUMNS = 200, MAX_STEPS = 20 };
 
+static FcLibrary liblinear = {FC_LIBLINEAR, "set_print_string_function", "liblinear_version",
+                              LIBLINEAR_VERSION, NULL};
+
 typedef struct {
     double intercept;
     double *centres, *weights, *lows, *highs;
@@ -100,7 +103,7 @@ static double *find_start(const struct problem *problem, double cost)
 static void *fit(const FcMatrix *training, const FcRecipe *recipe, GError **error)
 {
     size_t n_rows = training->n_rows, n_columns = training->n_columns;
-    void *library = fc_open_library(FC_LIBLINEAR, "set_print_string_function", error);
+    void *library = fc_open_library(&liblinear, error);
     if (!library)
         return NULL;
     FC_IMPORT(library, train);
@@ -126,9 +129,11 @@ static void *fit(const FcMatrix *training, const FcRecipe *recipe, GError **erro
         .l = (int)n_rows, .n = (int)n_columns + 1, .y = labels, .x = rows, .bias = BIAS};
     double cost = FC_OR(recipe->cost, 1);
     g_autofree double *start = find_start(&problem, cost);
-    struct model *model = imported_train(
-        &problem,
-        &(struct parameter){.solver_type = L2R_LR, .eps = 1e-6, .C = cost, .init_sol = start});
+    struct parameter settings = {.solver_type = L2R_LR, .eps = 1e-6, .C = cost, .init_sol = start};
+#if LIBLINEAR_VERSION >= 240
+    settings.regularize_bias = true; /* as earlier versions always do */
+#endif
+    struct model *model = imported_train(&problem, &settings);
 
     double sign =
         model->label[0] == 1 ? 1 : -1; /* its weights favour the label that it met first */

@@ -22,6 +22,9 @@ enum {
     FEW_COLUMNS = 300
 };
 
+static FcLibrary libsvm = {FC_LIBSVM, "svm_set_print_string_function", "libsvm_version",
+                           LIBSVM_VERSION, NULL};
+
 typedef struct {
     FcKernel kernel;
     double gamma, intercept, slope;
@@ -124,7 +127,7 @@ static void keep_solution(Svm *svm, const struct svm_model *model, const FcMatri
 static bool solve(Svm *svm, const FcMatrix *training, double cost, GError **error)
 {
     static const int kernels[FC_N_KERNELS] = {LINEAR, LINEAR, RBF, POLY, SIGMOID};
-    void *library = fc_open_library(FC_LIBSVM, "svm_set_print_string_function", error);
+    void *library = fc_open_library(&libsvm, error);
     if (!library)
         return false;
     FC_IMPORT(library, svm_train);
