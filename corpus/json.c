@@ -4,6 +4,12 @@
 
 #include <math.h>
 
+/* Out of memory, cJSON would leave a member out and go on. GLib ends the program. */
+__attribute__((constructor)) static void allocate_as_glib_does(void)
+{
+    cJSON_InitHooks(&(cJSON_Hooks){g_malloc, g_free});
+}
+
 cJSON *fc_json_parse(const char *text, size_t length, size_t *stop)
 {
     const char *end = text;

@@ -67,6 +67,7 @@ static void start_parser(struct csv_parser *parser)
 {
     csv_init(parser, CSV_APPEND_NULL | CSV_REPALL_NL); /* or a blank line would end no row */
     csv_set_blk_size(parser, 1 << 16);
+    csv_set_realloc_func(parser, g_realloc); /* so that parsing cannot fail */
 }
 
 /* The header is the first line that, under the best separator, holds the most known names. */

@@ -7,6 +7,8 @@
 
 #include "corpus/number.h"
 
+enum { ESCAPE_LENGTH = 6, HIGH_HALF = 0xD800 >> 10, LOW_HALF = 0xDC00 >> 10 };
+
 typedef enum {
     CELL,
     LISTED,   /* a member of `features` */
@@ -102,10 +104,39 @@ static bool skip_string(Reader *reader)
     return is_closed;
 }
 
-/* NULL for a bad escape. */
-static char *unquote(const char *start, const char *end)
+/* The code unit of an escape such as \u00e9, or 0. */
+static unsigned unit_at(const char *text, const char *end)
 {
-    g_autoptr(cJSON) string = fc_json_parse(start, (size_t)(end - start), NULL);
+    unsigned unit = 0;
+
+    if (end - text < ESCAPE_LENGTH || text[0] != '\\' || text[1] != 'u')
+        return 0;
+    for (const char *digit = text + 2; digit < text + ESCAPE_LENGTH; digit++) {
+        if (!g_ascii_isxdigit(*digit))
+            return 0;
+        unit = unit << 4 | (unsigned)g_ascii_xdigit_value(*digit);
+    }
+    return unit;
+}
+
+/* NULL for a bad escape. cJSON would end the text at a \u that is zero or not hexadecimal, and
+ * refuse half of a surrogate pair, which is how Python writes a byte that is not UTF-8. These stay
+ * as they are written, so that two names stay two. */
+static char *unquote(const char *text, const char *end)
+{
+    g_autoptr(GString) kept = g_string_new(NULL);
+
+    for (gssize length = 0; text < end; text += length) {
+        unsigned unit = unit_at(text, end);
+        length = *text == '\\' ? 2 : 1;
+        if (unit >> 10 == HIGH_HALF && unit_at(text + ESCAPE_LENGTH, end) >> 10 == LOW_HALF)
+            length += ESCAPE_LENGTH;
+        else if (length == 2 && text[1] == 'u' &&
+                 (unit == 0 || unit >> 10 == HIGH_HALF || unit >> 10 == LOW_HALF))
+            g_string_append_c(kept, '\\');
+        g_string_append_len(kept, text, length);
+    }
+    g_autoptr(cJSON) string = fc_json_parse(kept->str, kept->len, NULL);
     return g_strdup(cJSON_GetStringValue(string));
 }
 

@@ -186,6 +186,18 @@ def test_text_survives_every_format(fixcast, convert, named_runs, form):
     assert sorted(ids_of(convert(table))) == sorted(NAMES)
 
 
+def test_an_escape_that_is_no_character_stays_as_written(convert):
+    names = ["a\0b", "a\0c", "caf\udce9", "\ud83d!", "\U0001f600", "\\u0000"]
+    table = "".join(json.dumps({"id": name, "IP1": 1, "IP5": 0.5}) + "\n" for name in names)
+    expected = ["a\\u0000b", "a\\u0000c", "caf\\udce9", "\\ud83d!", *names[4:]]
+    assert ids_of(convert(table)) == expected
+
+
+def test_a_cell_in_quotes_may_look_like_plain_numbers(convert):
+    table = 'IP1,id,IP5,note\n1,"a,1,2,,3",0.5,\n2,"b\n4,5,",0.5,\n,c,0.5,\n'
+    assert ids_of(convert(table)) == ["a,1,2,,3", "b\n4,5,", "c"]
+
+
 def test_a_name_is_not_a_decimal(convert):
     assert ids_of(convert("id;IP1;IP5\n1.10;1;0,5\n2,5;2;0,25\n")) == ["1.10", "2,5"]
 

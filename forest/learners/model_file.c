@@ -4,6 +4,8 @@
 
 #define FORMAT "fixcast-model"
 
+enum { MAX_MIB = 2047 /* that can be read back */ };
+
 static cJSON *to_json(const FcModel *model)
 {
     const FcMeaning *meaning = &model->meaning;
@@ -46,15 +48,14 @@ static cJSON *to_json(const FcModel *model)
 bool fc_model_write(const FcModel *model, GString *out, GError **error)
 {
     g_autoptr(cJSON) json = to_json(model);
-    char *text = cJSON_Print(json);
+    g_autofree char *text = cJSON_Print(json); /* NULL past 2048 MiB */
 
-    if (!text)
+    if (!text || strlen(text) >= (size_t)MAX_MIB << 20)
         return fc_fail(error, NULL, 0,
-                       "the model is larger than the limit of 2047 MiB\n"
-                       "Use fewer rows or trees, or --balance none.");
-    g_string_append(out, text);
-    g_string_append_c(out, '\n');
-    cJSON_free(text);
+                       "the model is larger than the limit of %d MiB\n"
+                       "Use fewer rows or trees, or --balance none.",
+                       MAX_MIB);
+    g_string_append_c(g_string_append(out, text), '\n');
     return true;
 }
 
