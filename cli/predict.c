@@ -88,8 +88,16 @@ static bool predict_table(const FcContext *context, const FcAdviser *adviser, co
            fc_forecast(&adviser->forecaster, table, fc_output_sink(context->output), error);
 }
 
-/* Runs are forecast one by one, so a long table of them need not be held whole. */
-static bool starts_long_table_of_runs(const char *path, const GString *head)
+static bool has_features(const FcTable *table, const FcModel *model)
+{
+    g_autoptr(GPtrArray) columns =
+        fc_bind_columns(table, (const char *const *)model->features, "", NULL);
+    return columns;
+}
+
+/* Rows of code are ranked together. Others are forecast one by one, so a long table of them need
+ * not be held whole, unless a user's own rows may bring a feature in later. */
+static bool starts_long_table(const char *path, const GString *head, const FcModel *model)
 {
     const char *last_newline = memrchr(head->str, '\n', head->len);
 
@@ -97,7 +105,8 @@ static bool starts_long_table_of_runs(const char *path, const GString *head)
         return false;
     g_autoptr(FcTable) table =
         fc_table_parse(path, head->str, (size_t)(last_newline - head->str), NULL);
-    return table && g_strcmp0(fc_column_text(fc_table_field(table, "kind"), 0), "run") == 0;
+    return table && (g_strcmp0(fc_column_text(fc_table_field(table, "kind"), 0), "run") == 0 ||
+                     (!fc_is_code_table(table) && has_features(table, model)));
 }
 
 typedef struct {
@@ -153,7 +162,8 @@ static bool predict_file(const FcContext *context, const FcAdviser *adviser, GEr
                      : fc_is_file(path) ? open(path, O_RDONLY | O_CLOEXEC)
                                         : -1;
     g_autoptr(GString) head = read_head(descriptor);
-    bool streams = context->options->at == FC_AT_UNSET && starts_long_table_of_runs(path, head);
+    bool streams =
+        context->options->at == FC_AT_UNSET && starts_long_table(path, head, adviser->model);
     bool is_done = streams && predict_stream(context, adviser, head, descriptor, error);
 
     if (descriptor >= 0)
