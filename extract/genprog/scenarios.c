@@ -17,17 +17,10 @@ typedef struct {
     FcSink sink;
 } Finder;
 
-static void clear_trial(void *trial)
-{
-    g_free(((FcTrial *)trial)->path);
-}
-
 FcScenario fc_scenario_new(const char *name, const char *old_name)
 {
-    FcScenario scenario = {name, old_name, g_ptr_array_new_with_free_func(g_free),
-                           g_array_new(false, false, sizeof(FcTrial)), NULL};
-    g_array_set_clear_func(scenario.logs, clear_trial);
-    return scenario;
+    return (FcScenario){name, old_name, g_ptr_array_new_with_free_func(g_free), fc_trial_list_new(),
+                        NULL};
 }
 
 void fc_scenario_clear(FcScenario *scenario)

@@ -9,13 +9,17 @@ static void clear_trial(void *trial)
     g_free(((FcTrial *)trial)->path);
 }
 
+GArray *fc_trial_list_new(void)
+{
+    GArray *list = g_array_new(false, false, sizeof(FcTrial));
+    g_array_set_clear_func(list, clear_trial);
+    return list;
+}
+
 static FcTrials *new_trials(const char *folder, const char *suite)
 {
-    FcTrials *trials = g_new(FcTrials, 1);
-    *trials =
-        (FcTrials){g_strdup(folder), g_strdup(suite), g_array_new(false, false, sizeof(FcTrial))};
-    g_array_set_clear_func(trials->trials, clear_trial);
-    return trials;
+    FcTrials trials = {g_strdup(folder), g_strdup(suite), fc_trial_list_new()};
+    return g_memdup2(&trials, sizeof trials);
 }
 
 void fc_trials_free(FcTrials *trials)

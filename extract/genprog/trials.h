@@ -8,6 +8,9 @@ typedef struct {
     double number; /* the seed or trial in its name; NaN if there is none */
 } FcTrial;
 
+/* Of FcTrial. It frees their paths. */
+GArray *fc_trial_list_new(void);
+
 /* The logs in one place that may be trials of one bug. */
 typedef struct {
     char *folder;
