@@ -282,8 +282,7 @@ void fc_ensemble_explain(const FcEnsemble *ensemble, const float *row, size_t n_
 {
     size_t n_trees = (size_t)ensemble->n_forests * ensemble->n_trees;
 
-    for (size_t i = 0; i < n_trees; i++)
-        fc_tree_explain(ensemble->trees[i], row, effects);
+    fc_trees_explain_row(ensemble->trees, n_trees, row, effects);
     for (size_t column = 0; column < n_columns; column++)
         effects[column] /= (double)n_trees;
 }

@@ -1,6 +1,12 @@
 #include "forest/tree.h"
 
-enum { ABREAST = 16, STEPS = 4, CACHE_LINE = 64, MAX_FETCHED_NODES_PER_ROW = 16 };
+enum {
+    ABREAST = 16,
+    TREES_ABREAST = 64,
+    STEPS = 4,
+    CACHE_LINE = 64,
+    MAX_FETCHED_NODES_PER_ROW = 16
+};
 
 static inline uint32_t follow(const FcTreeNode *node, const float *row)
 {
@@ -78,11 +84,26 @@ void fc_trees_score(const FcTree *trees, size_t n_trees, const FcMatrix *rows, u
     }
 }
 
-void fc_tree_explain(FcTree tree, const float *row, double *effects)
+/* Several trees take each step together, so that none waits for its last. */
+void fc_trees_explain_row(const FcTree *trees, size_t n_trees, const float *row, double *effects)
 {
-    for (const FcTreeNode *node = tree.nodes; node != &tree.nodes[node->left];) {
-        const FcTreeNode *next = &tree.nodes[follow(node, row)];
-        effects[node->column] += (double)(next->share - node->share);
-        node = next;
+    struct {
+        const FcTreeNode *nodes, *at;
+    } paths[TREES_ABREAST];
+
+    for (size_t first = 0; first < n_trees; first += TREES_ABREAST) {
+        size_t n = MIN(TREES_ABREAST, n_trees - first);
+        for (size_t i = 0; i < n; i++)
+            paths[i].nodes = paths[i].at = trees[first + i].nodes;
+        for (size_t n_left = 0; n > 0; n = n_left, n_left = 0) {
+            for (size_t i = 0; i < n; i++) {
+                const FcTreeNode *nodes = paths[i].nodes, *at = paths[i].at,
+                                 *next = &nodes[follow(at, row)];
+                effects[at->column] += (double)(next->share - at->share);
+                paths[n_left].nodes = nodes;
+                paths[n_left].at = next;
+                n_left += next != &nodes[next->left];
+            }
+        }
     }
 }

@@ -39,11 +39,26 @@ static inline float fc_threshold_between(float below, float above)
     return middle < above ? middle : below;
 }
 
+/* Puts first the rows that go left, and counts them. A row's value is `values[row * stride]`. */
+static inline uint32_t fc_part_rows(uint32_t *rows, uint32_t n, const float *values, size_t stride,
+                                    float threshold)
+{
+    uint32_t n_left = 0;
+
+    for (uint32_t i = 0; i < n; i++) {
+        uint32_t row = rows[i];
+        rows[i] = rows[n_left];
+        rows[n_left] = row;
+        n_left += values[row * stride] <= threshold;
+    }
+    return n_left;
+}
+
 /* This many rows repay fetching a large tree, and stay in the cache for the next. */
 enum { FC_WALKED_ROWS = 4096 };
 
 /* Adds the share of each row's leaf in each tree to `sums`. */
 void fc_trees_score(const FcTree *trees, size_t n_trees, const FcMatrix *rows, uint64_t *sums);
 
-/* Adds to each column the change in share at the splits on it along the row's path (Saabas). */
-void fc_tree_explain(FcTree tree, const float *row, double *effects);
+/* Adds to each column the change in share at the splits on it along the row's paths (Saabas). */
+void fc_trees_explain_row(const FcTree *trees, size_t n_trees, const float *row, double *effects);

@@ -48,15 +48,8 @@ FcCount fc_count_rows(const FcMatrix *matrix, const uint32_t *rows, uint32_t n)
 
 uint32_t fc_branch_part(const FcBranch *branch, const FcMatrix *matrix, uint32_t *rows, uint32_t n)
 {
-    uint32_t n_left = 0;
-
-    for (uint32_t i = 0; i < n; i++) {
-        uint32_t row = rows[i];
-        rows[i] = rows[n_left];
-        rows[n_left] = row;
-        n_left += fc_matrix_row(matrix, row)[branch->column] <= branch->threshold;
-    }
-    return n_left;
+    return fc_part_rows(rows, n, matrix->values + branch->column, matrix->n_columns,
+                        branch->threshold);
 }
 
 static FcBranch *grow(FcNodeRows node, FcSplitRule *rule, uint32_t min_leaf, uint32_t depth_left)

@@ -107,20 +107,6 @@ static Cut try_cut(Grower *grower, const uint32_t *rows, uint32_t n, Tally whole
     return cut;
 }
 
-static uint32_t part(const Grower *grower, Cut cut, uint32_t *rows, uint32_t n)
-{
-    const float *values = grower->values + (size_t)cut.column * grower->n_rows;
-    uint32_t n_left = 0;
-
-    for (uint32_t i = 0; i < n; i++) {
-        uint32_t row = rows[i];
-        rows[i] = rows[n_left];
-        rows[n_left] = row;
-        n_left += values[row] <= cut.threshold;
-    }
-    return n_left;
-}
-
 typedef struct {
     uint32_t position, depth;
     uint32_t *rows, n;
@@ -142,7 +128,9 @@ static void grow(Grower *grower, Node node)
     if (best.merit == 0)
         return;
 
-    uint32_t left = grower->nodes->len, n_left = part(grower, best, node.rows, node.n);
+    const float *values = grower->values + (size_t)best.column * grower->n_rows;
+    uint32_t left = grower->nodes->len,
+             n_left = fc_part_rows(node.rows, node.n, values, 1, best.threshold);
     Tally right = less(node.tally, best.left);
 
     *slot = (FcTreeNode){best.threshold, best.column, left, slot->share};

@@ -71,6 +71,15 @@ FcMatrix fc_matrix_of(const GPtrArray *columns, FcView view, const double *media
     return matrix;
 }
 
+FcMatrix fc_matrix_of_table(const GPtrArray *columns, size_t n_rows, const double *medians)
+{
+    g_autofree size_t *rows = g_new(size_t, n_rows);
+
+    for (size_t row = 0; row < n_rows; row++)
+        rows[row] = row;
+    return fc_matrix_of(columns, (FcView){rows, n_rows}, medians);
+}
+
 /* A constant column is only shifted, as in scikit-learn. */
 static FcScaler fit_scaler(const FcMatrix *training, FcScaling scaling)
 {

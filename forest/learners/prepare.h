@@ -10,6 +10,7 @@ double fc_median(const FcColumn *column, FcView view);
 
 void fc_fill_row(const GPtrArray *columns, size_t row, const double *medians, float *values);
 FcMatrix fc_matrix_of(const GPtrArray *columns, FcView view, const double *medians);
+FcMatrix fc_matrix_of_table(const GPtrArray *columns, size_t n_rows, const double *medians);
 
 /* A value becomes (value - offset) * factor. Both are NULL if nothing is scaled. */
 typedef struct {

@@ -1,7 +1,8 @@
 #include "forest/learners/scores.h"
 
+#include "corpus/number.h"
+
 #include <math.h>
-#include <stdlib.h>
 
 const char *const fc_score_names[FC_N_SCORES] = {
     "precision", "recall", "f1", "auc", "mcc", "average_precision", "brier", "program_auc",
@@ -18,67 +19,101 @@ void fc_score_counts(double hits, double false_alarms, double misses, double rej
                           (rejections + misses));
 }
 
-static int by_falling_value(const void *first, const void *second)
-{
-    double a = ((const FcGuess *)first)->value, b = ((const FcGuess *)second)->value;
-    return (a < b) - (a > b);
-}
-
-static int by_program(const void *first, const void *second)
-{
-    uint32_t a = ((const FcGuess *)first)->program, b = ((const FcGuess *)second)->program;
-    return a != b ? (a > b) - (a < b) : by_falling_value(first, second);
-}
-
-/* Of guesses in falling order. AUC is the chance that a positive outranks a negative, a tie
+/* Guesses, taken in falling order. AUC is the chance that a positive outranks a negative, a tie
  * counting half. Average precision sums the precision at each value times the recall that it adds.
  */
-static double rank_scores(const FcGuess *guesses, size_t n, double *average_precision)
+typedef struct {
+    double value, tied[2]; /* the last value, and its guesses by label */
+    double passed[2], ordered_pairs, precisions;
+} Ranking;
+
+static void pass_ties(Ranking *ranking)
 {
-    double positives = 0, negatives = 0, ordered_pairs = 0, precisions = 0;
+    double *tied = ranking->tied, *passed = ranking->passed;
 
-    for (size_t start = 0, end = 0; start < n; start = end) {
-        double tied_positives = 0;
-        for (; end < n && !(guesses[end].value < guesses[start].value); end++)
-            tied_positives += guesses[end].label;
-        double tied_negatives = (double)(end - start) - tied_positives;
-
-        ordered_pairs += tied_negatives * (positives + tied_positives / 2);
-        positives += tied_positives;
-        negatives += tied_negatives;
-        precisions += tied_positives * positives / (double)end;
-    }
-    *average_precision = precisions / positives;
-    return ordered_pairs / (positives * negatives);
+    ranking->ordered_pairs += tied[false] * (passed[true] + tied[true] / 2);
+    passed[true] += tied[true];
+    passed[false] += tied[false];
+    if (tied[true] > 0)
+        ranking->precisions += tied[true] * passed[true] / (passed[true] + passed[false]);
+    tied[true] = tied[false] = 0;
 }
 
-static double mean_program_auc(FcGuess *guesses, size_t n)
+static void rank(Ranking *ranking, FcGuess guess, double copies)
 {
-    double sum = 0, n_scored = 0, unused = 0;
+    if (guess.value < ranking->value)
+        pass_ties(ranking);
+    ranking->value = guess.value;
+    ranking->tied[guess.label] += copies;
+}
 
-    qsort(guesses, n, sizeof *guesses, by_program);
-    for (size_t start = 0, end = 0; start < n; start = end) {
-        while (end < n && guesses[end].program == guesses[start].program)
-            end++;
-        double auc = rank_scores(guesses + start, end - start, &unused);
+static double finish_auc(Ranking *ranking)
+{
+    pass_ties(ranking);
+    return ranking->ordered_pairs / (ranking->passed[true] * ranking->passed[false]);
+}
+
+static void score_ranks(FcGuesses guesses, const uint32_t *copies, double scores[FC_N_SCORES])
+{
+    g_autofree Ranking *programs = g_new0(Ranking, guesses.n_programs);
+    Ranking all = {0};
+    double sum = 0, n_scored = 0;
+
+    for (size_t k = 0; k < guesses.n; k++) {
+        size_t i = guesses.order[k];
+        rank(&all, guesses.items[i], copies ? copies[i] : 1);
+        rank(&programs[guesses.items[i].program], guesses.items[i], copies ? copies[i] : 1);
+    }
+    for (size_t i = 0; i < guesses.n_programs; i++) {
+        double auc = finish_auc(&programs[i]);
         sum += isnan(auc) ? 0 : auc;
         n_scored += !isnan(auc);
     }
-    return sum / n_scored;
+    scores[FC_AUC] = finish_auc(&all);
+    scores[FC_AVERAGE_PRECISION] = all.precisions / all.passed[true];
+    scores[FC_PROGRAM_AUC] = sum / n_scored;
 }
 
-void fc_score(FcGuess *guesses, size_t n, double cut, double scores[FC_N_SCORES])
+static int by_falling_value(const void *first, const void *second, void *items)
 {
-    double counts[2][2] = {{0}}, squares = 0; /* by label, then by guess */
+    const FcGuess *guesses = items;
+    return fc_number_compare(&guesses[*(const size_t *)second].value,
+                             &guesses[*(const size_t *)first].value);
+}
+
+FcGuesses fc_order_guesses(const FcGuess *items, size_t n)
+{
+    FcGuesses guesses = {items, g_new(size_t, n), n, 1};
 
     for (size_t i = 0; i < n; i++) {
-        counts[guesses[i].label][guesses[i].value > cut]++;
-        squares += (guesses[i].value - guesses[i].label) * (guesses[i].value - guesses[i].label);
+        guesses.order[i] = i;
+        guesses.n_programs = MAX(guesses.n_programs, items[i].program + 1);
+    }
+    g_qsort_with_data(guesses.order, (int)n, sizeof *guesses.order, by_falling_value,
+                      (void *)items);
+    return guesses;
+}
+
+void fc_score_copies(FcGuesses guesses, const uint32_t *copies, double cut,
+                     double scores[FC_N_SCORES])
+{
+    double counts[2][2] = {{0}}, squares = 0, n = 0; /* by label, then by guess */
+
+    for (size_t i = 0; i < guesses.n; i++) {
+        FcGuess guess = guesses.items[i];
+        for (uint32_t left = copies ? copies[i] : 1; left > 0; left--) {
+            counts[guess.label][guess.value > cut]++;
+            squares += (guess.value - guess.label) * (guess.value - guess.label);
+            n++;
+        }
     }
     fc_score_counts(counts[1][1], counts[0][1], counts[1][0], counts[0][0], scores);
-    scores[FC_BRIER] = squares / (double)n;
+    scores[FC_BRIER] = squares / n;
+    score_ranks(guesses, copies, scores);
+}
 
-    qsort(guesses, n, sizeof *guesses, by_falling_value);
-    scores[FC_AUC] = rank_scores(guesses, n, &scores[FC_AVERAGE_PRECISION]);
-    scores[FC_PROGRAM_AUC] = mean_program_auc(guesses, n);
+void fc_score(const FcGuess *items, size_t n, double cut, double scores[FC_N_SCORES])
+{
+    g_auto(FcGuesses) guesses = fc_order_guesses(items, n);
+    fc_score_copies(guesses, NULL, cut, scores);
 }

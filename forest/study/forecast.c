@@ -3,6 +3,7 @@
 #include "corpus/features.h"
 #include "corpus/number.h"
 #include "forest/study/familiar.h"
+#include "forest/study/forecast_record.h"
 #include "forest/study/reasons.h"
 #include "forest/study/stop_rule.h"
 
@@ -21,8 +22,6 @@ typedef struct {
     FcMatrix matrix;
     double *probabilities; /* NaN where a row allows none */
     FcSink sink;
-    GArray *no_features;
-    FcDiagnostics *diagnostics; /* of the next record */
 } Forecasts;
 
 static void clear_forecasts(Forecasts *forecasts)
@@ -33,8 +32,6 @@ static void clear_forecasts(Forecasts *forecasts)
     g_free(forecasts->unknown.numbers);
     fc_matrix_clear(&forecasts->matrix);
     g_free(forecasts->probabilities);
-    g_array_unref(forecasts->no_features);
-    g_array_unref(forecasts->diagnostics);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Forecasts, clear_forecasts)
@@ -180,11 +177,8 @@ static void predict_all(Forecasts *forecasts)
     const FcModel *model = forecasts->forecaster->model;
     size_t n = forecasts->table->n_rows;
     bool has_budget = !isnan(forecasts->forecaster->limit.budget);
-    g_autofree size_t *rows = g_new(size_t, n);
 
-    for (size_t row = 0; row < n; row++)
-        rows[row] = row;
-    forecasts->matrix = fc_matrix_of(forecasts->columns, (FcView){rows, n}, model->medians);
+    forecasts->matrix = fc_matrix_of_table(forecasts->columns, n, model->medians);
     for (size_t row = 0; row < n; row++)
         if (forecasts->initial_columns && is_other_moment(forecasts, row))
             fc_fill_row(forecasts->initial_columns, row, model->medians,
@@ -203,19 +197,12 @@ static void predict_all(Forecasts *forecasts)
     }
 }
 
-/* A search whose probability is below this is handed over. */
-static double cutoff_for(const Forecasts *forecasts, FcHorizon horizon)
-{
-    const FcStopRule *rule = forecasts->forecaster->model->stop_rule;
-    return rule ? fc_stop_rule_cutoff(rule, forecasts->forecaster->max_loss, horizon.generations)
-                : 0.5;
-}
-
 static const char *advise(const Forecasts *forecasts, size_t row, double probability)
 {
     if (isnan(probability))
         return NULL;
-    return fc_is_hopeless(probability, cutoff_for(forecasts, horizon_of(forecasts, row)))
+    return fc_is_hopeless(probability,
+                          fc_cutoff_for(forecasts->forecaster, horizon_of(forecasts, row)))
                ? "hand-over"
                : "delegate";
 }
@@ -228,67 +215,6 @@ static const char *verdict_of(const Forecasts *forecasts, size_t row)
         has_population(forecasts, row))
         return "wait";
     return advise(forecasts, row, forecasts->probabilities[row]);
-}
-
-typedef struct {
-    const char *id, *scope;
-    FcStatus status;
-    double generation, probability;
-    const char *verdict;
-    const char *first_verdict; /* of a run that has ended */
-    size_t n_seeds;
-    double early_repair; /* 1, 0 or NaN */
-    FcHorizon horizon;
-    const char *unfamiliar;
-    const cJSON *reasons;
-} Forecast;
-
-static char *describe_horizon(const FcMeaning *meaning, FcHorizon horizon)
-{
-    if (!isnan(meaning->budget) && !horizon.is_cut_short) {
-        g_autofree char *budget = fc_duration_words(meaning->budget);
-        return g_strdup_printf("within %s of the start", budget);
-    }
-    char *words = fc_horizon_words(horizon);
-    return words ? words : g_strdup("before the search ends");
-}
-
-/* A table may have millions of rows, so a record's fields are not allocated. */
-static void send_forecast(const Forecasts *forecasts, const Forecast *forecast)
-{
-    const FcForecaster *forecaster = forecasts->forecaster;
-    FcHorizon horizon = forecast->horizon;
-    g_autofree char *words = isnan(forecast->probability)
-                                 ? NULL
-                                 : describe_horizon(&forecaster->model->meaning, horizon);
-    g_autofree char *valid_id = fc_mend_text(forecast->id);
-    cJSON members[] = {
-        fc_json_lend_text("kind", "forecast"),
-        fc_json_lend_text("id", valid_id ? valid_id : forecast->id),
-        fc_json_lend_number("probability", forecast->probability),
-        fc_json_lend_text("verdict", forecast->verdict),
-        fc_json_lend_text("status", fc_status_name(forecast->status)),
-        fc_json_lend_number("generation", forecast->generation),
-        fc_json_lend_text("horizon", words),
-        fc_json_lend_number("generations_left", horizon.generations),
-        fc_json_lend_number("variants_left", horizon.variants),
-        fc_json_lend_number("seconds_left", horizon.seconds),
-        fc_json_lend_text("first_verdict", forecast->first_verdict),
-        fc_json_lend_flag("early_repair", forecast->early_repair),
-        fc_json_lend_number("cutoff", cutoff_for(forecasts, horizon)),
-        fc_json_lend_number("max_loss", forecaster->max_loss),
-        fc_json_lend_text("unfamiliar", forecast->unfamiliar),
-        fc_json_lend_text("scope", forecast->scope),
-        fc_json_lend_number("seeds", (double)forecast->n_seeds),
-        {.type = cJSON_Array,
-         .child = forecast->reasons ? forecast->reasons->child : NULL,
-         .string = (char *)"reasons"},
-    };
-    cJSON fields = fc_json_lend_object(members, G_N_ELEMENTS(members) - !forecast->reasons);
-
-    forecasts->sink.record(forecasts->sink.data,
-                           &(FcRecord){&fields, forecasts->no_features, forecasts->diagnostics});
-    g_array_set_size(forecasts->diagnostics, 0);
 }
 
 /* Says why a row has no probability, or what had to be filled in to give it one. */
@@ -346,7 +272,8 @@ static void forecast_row(const Forecasts *forecasts, size_t row)
         columns && forecasts->forecaster->explains
             ? fc_reasons(model, columns, row, fc_matrix_row(&forecasts->matrix, row))
             : NULL;
-    Forecast forecast = {
+    g_autoptr(GArray) diagnostics = fc_diagnostics_new();
+    FcForecast forecast = {
         .id = fc_column_text(forecasts->ids, row),
         .scope = "run",
         .status = status,
@@ -360,11 +287,12 @@ static void forecast_row(const Forecasts *forecasts, size_t row)
         .n_seeds = 1,
         .unfamiliar = unfamiliar,
         .reasons = reasons,
+        .diagnostics = diagnostics,
         .horizon = horizon_of(forecasts, row),
     };
 
-    diagnose_row(forecasts, row, forecasts->diagnostics);
-    send_forecast(forecasts, &forecast);
+    diagnose_row(forecasts, row, diagnostics);
+    fc_send_forecast(forecasts->forecaster, &forecast, forecasts->sink);
 }
 
 /* Live seeds decide while there are any. After that, the seeds' first forecasts are shown. */
@@ -411,13 +339,15 @@ static const char *combine_verdicts(const Forecasts *forecasts, size_t first, si
 
 static void forecast_bug(const Forecasts *forecasts, size_t first, size_t end)
 {
-    Forecast forecast = {fc_column_text(forecasts->bugs, first),
-                         "bug",
-                         FC_ABORTED,
-                         NAN,
-                         .n_seeds = end - first,
-                         .early_repair = NAN,
-                         .horizon = {NAN, NAN, NAN, false}};
+    g_autoptr(GArray) diagnostics = fc_diagnostics_new();
+    FcForecast forecast = {fc_column_text(forecasts->bugs, first),
+                           "bug",
+                           FC_ABORTED,
+                           NAN,
+                           .n_seeds = end - first,
+                           .early_repair = NAN,
+                           .horizon = {NAN, NAN, NAN, false},
+                           .diagnostics = diagnostics};
 
     for (size_t row = first; row < end; row++)
         forecast.status = fc_status_combine(forecast.status, status_of(forecasts, row));
@@ -434,7 +364,7 @@ static void forecast_bug(const Forecasts *forecasts, size_t first, size_t end)
     forecast.verdict = forecast.status == FC_INCOMPLETE
                            ? combine_verdicts(forecasts, first, end, forecast.probability)
                            : fc_status_name(forecast.status);
-    send_forecast(forecasts, &forecast);
+    fc_send_forecast(forecasts->forecaster, &forecast, forecasts->sink);
 }
 
 /* Logs that share a folder are seeds of one bug unless their signatures differ. */
@@ -449,11 +379,6 @@ static bool are_seeds(const Forecasts *forecasts, size_t first, size_t end)
         known = signature ? signature : known;
     }
     return forecasts->signatures && end - first > 1;
-}
-
-bool fc_is_run_forecast(const FcRecord *forecast)
-{
-    return g_strcmp0(fc_json_text(forecast->fields, "scope"), "run") == 0;
 }
 
 bool fc_forecast(const FcForecaster *forecaster, const FcTable *table, FcSink sink, GError **error)
@@ -472,8 +397,6 @@ bool fc_forecast(const FcForecaster *forecaster, const FcTable *table, FcSink si
         .signatures = fc_table_field(table, "signature"),
         .early_repairs = fc_table_field(table, "early_repair"),
         .sink = sink,
-        .no_features = g_array_new(false, false, sizeof(FcValue)),
-        .diagnostics = fc_diagnostics_new(),
     };
     if (!bind_columns(&forecasts, error) || !check_counting(&forecasts, error))
         return false;

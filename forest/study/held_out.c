@@ -26,35 +26,23 @@ FcPartition fc_bootstrap_units(const FcDataset *dataset)
     return fc_partition_by(dataset, NULL);
 }
 
-/* `copies` says how often each unit was drawn; NULL means once. */
-static void score_sample(const FcGuess *guesses, size_t n, const FcPartition *units,
-                         const uint32_t *copies, double scores[FC_N_SCORES])
-{
-    size_t size = 0;
-
-    for (size_t i = 0; i < n; i++)
-        size += copies ? copies[units->part_of[i]] : 1;
-    g_autofree FcGuess *sample = g_new(FcGuess, size);
-    for (size_t i = 0, next = 0; i < n; i++)
-        for (uint32_t left = copies ? copies[units->part_of[i]] : 1; left > 0; left--)
-            sample[next++] = guesses[i];
-    fc_score(sample, size, 0.5, scores);
-}
-
-static void resample(FcHeldOut *held_out, const FcDataset *dataset, const FcGuess *guesses,
+static void resample(FcHeldOut *held_out, const FcDataset *dataset, FcGuesses guesses,
                      uint64_t seed)
 {
     g_auto(FcPartition) units = fc_bootstrap_units(dataset);
 
 #pragma omp parallel for schedule(dynamic, 20)
     for (size_t draw = 0; draw < FC_N_RESAMPLES; draw++) {
-        g_autofree uint32_t *copies = g_new0(uint32_t, units.n_parts);
+        g_autofree uint32_t *drawn = g_new0(uint32_t, units.n_parts),
+                            *copies = g_new(uint32_t, guesses.n);
         FcRandom random = {fc_seed_for(~seed, draw)};
         double scores[FC_N_SCORES];
 
         for (size_t i = 0; i < units.n_parts; i++)
-            copies[fc_random_below(&random, units.n_parts)]++;
-        score_sample(guesses, dataset->view.n, &units, copies, scores);
+            drawn[fc_random_below(&random, units.n_parts)]++;
+        for (size_t i = 0; i < guesses.n; i++)
+            copies[i] = drawn[units.part_of[i]];
+        fc_score_copies(guesses, copies, 0.5, scores);
         for (size_t score = 0; score < FC_N_SCORES; score++)
             held_out->resampled[score][draw] = scores[score];
     }
@@ -75,8 +63,9 @@ static FcHeldOut *score_all(const FcDataset *dataset, double *probabilities, uin
                                .label = fc_dataset_label(dataset, view.rows[i]),
                                .program = programs.n_parts > 0 ? programs.part_of[i] : 0};
     }
-    score_sample(guesses, view.n, NULL, NULL, held_out->scores);
-    resample(held_out, dataset, guesses, seed);
+    g_auto(FcGuesses) ordered = fc_order_guesses(guesses, view.n);
+    fc_score_copies(ordered, NULL, 0.5, held_out->scores);
+    resample(held_out, dataset, ordered, seed);
     if (programs.n_parts == 0)
         held_out->scores[FC_PROGRAM_AUC] = NAN;
     return held_out;

@@ -55,17 +55,6 @@ void fc_sort_by_rank(GPtrArray *records)
     }
 }
 
-void fc_add_reason(cJSON *reasons, const char *feature, double value, double effect,
-                   const char *text)
-{
-    cJSON *item = fc_json_push_object(reasons);
-
-    fc_json_add_text(item, "feature", feature);
-    fc_json_add_number(item, "value", value);
-    fc_json_add_number(item, "effect", fc_number_round(effect));
-    fc_json_add_text(item, "text", text);
-}
-
 void fc_set_reasons(FcRecord *record, cJSON *reasons)
 {
     g_autoptr(GString) why = g_string_new(NULL);
@@ -179,11 +168,8 @@ static GPtrArray *rank_by_model(const FcTable *table, const FcModel *model, bool
             "A model of `mine` rows needs a history: use `fixcast risk --model`, "
             "or train it with --features that these rows have.",
             error);
-    g_autofree size_t *rows = g_new(size_t, table->n_rows);
     g_autofree double *chances = g_new(double, table->n_rows);
-    for (size_t row = 0; row < table->n_rows; row++)
-        rows[row] = row;
-    g_auto(FcMatrix) matrix = fc_matrix_of(columns, (FcView){rows, table->n_rows}, model->medians);
+    g_auto(FcMatrix) matrix = fc_matrix_of_table(columns, table->n_rows, model->medians);
     fc_model_predict(model, &matrix, chances);
     for (size_t row = 0; row < table->n_rows; row++)
         chances[row] = fc_any_is_known(columns, row) ? chances[row] : NAN;

@@ -18,10 +18,6 @@ double *fc_places(const double *scores, size_t n);
 /* By `rank`. Records with none come last. */
 void fc_sort_by_rank(GPtrArray *records);
 
-/* Appends a reason to a list, as fc_reasons does. */
-void fc_add_reason(cJSON *reasons, const char *feature, double value, double effect,
-                   const char *text);
-
 /* Adds the list, and as `why` the texts of the first few that push the same way as the first. */
 void fc_set_reasons(FcRecord *record, cJSON *reasons);
 

@@ -36,6 +36,17 @@ static int by_strength(const void *first, const void *second)
     return (a < b) - (a > b);
 }
 
+void fc_add_reason(cJSON *reasons, const char *feature, double value, double effect,
+                   const char *text)
+{
+    cJSON *item = fc_json_push_object(reasons);
+
+    fc_json_add_text(item, "feature", feature);
+    fc_json_add_number(item, "value", value);
+    fc_json_add_number(item, "effect", fc_number_round(effect));
+    fc_json_add_text(item, "text", text);
+}
+
 cJSON *fc_reasons(const FcModel *model, const GPtrArray *columns, size_t row, const float *values)
 {
     g_autofree double *effects = g_new0(double, columns->len);
@@ -57,11 +68,7 @@ cJSON *fc_reasons(const FcModel *model, const GPtrArray *columns, size_t row, co
         const Reason *reason = &g_array_index(reasons, Reason, i);
         g_autofree char *value = fc_value_in_words(reason->name, reason->value);
         g_autofree char *text = g_strdup_printf("%s: %s", fc_name_in_words(reason->name), value);
-        cJSON *item = fc_json_push_object(list);
-        fc_json_add_text(item, "feature", reason->name);
-        fc_json_add_number(item, "value", reason->value);
-        fc_json_add_number(item, "effect", reason->effect);
-        fc_json_add_text(item, "text", text);
+        fc_add_reason(list, reason->name, reason->value, reason->effect, text);
     }
     return list;
 }

@@ -8,6 +8,10 @@
  */
 cJSON *fc_reasons(const FcModel *model, const GPtrArray *columns, size_t row, const float *values);
 
+/* Appends one to such a list. */
+void fc_add_reason(cJSON *reasons, const char *feature, double value, double effect,
+                   const char *text);
+
 /* What an explanation calls a feature, and how it gives a value of it. */
 const char *fc_name_in_words(const char *name);
 char *fc_value_in_words(const char *name, double value);

@@ -2,6 +2,7 @@
 
 #include "corpus/number.h"
 #include "forest/study/ranking.h"
+#include "forest/study/reasons.h"
 
 #include <math.h>
 
