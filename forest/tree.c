@@ -89,7 +89,7 @@ void fc_trees_explain_row(const FcTree *trees, size_t n_trees, const float *row,
 {
     struct {
         const FcTreeNode *nodes, *at;
-    } paths[TREES_ABREAST];
+    } paths[TREES_ABREAST] = {0};
 
     for (size_t first = 0; first < n_trees; first += TREES_ABREAST) {
         size_t n = MIN(TREES_ABREAST, n_trees - first);
