@@ -27,6 +27,20 @@ void fc_untracked_free(FcUntracked *untracked)
     g_free(untracked);
 }
 
+/* No commit's tree goes into a submodule, a hidden folder or a link, so the disk stands in. */
+static bool is_beyond_trees(const FcUntracked *untracked, const char *path)
+{
+    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
+        g_autofree char *folder =
+            g_strdup_printf("%s/%.*s", untracked->home, (int)(slash - path), path);
+        g_autofree char *git = fc_path_in(folder, ".git");
+        if (fc_base_name(folder)[0] == '.' || g_file_test(folder, G_FILE_TEST_IS_SYMLINK) ||
+            g_file_test(git, G_FILE_TEST_EXISTS))
+            return true;
+    }
+    return false;
+}
+
 /* It is ignored, or has a template, or lies in a build folder. */
 static bool is_generated(const FcUntracked *untracked, const char *path, const FcTree *commit)
 {
@@ -77,5 +91,6 @@ bool fc_untracked_is_seen(const char *path, const FcTree *commit, const void *da
     const FcUntracked *untracked = data;
 
     return !fc_tree_find(untracked->tracked, path) &&
-           (is_generated(untracked, path, commit) || !hides_another(untracked, path, commit));
+           (is_beyond_trees(untracked, path) || is_generated(untracked, path, commit) ||
+            !hides_another(untracked, path, commit));
 }

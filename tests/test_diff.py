@@ -198,3 +198,13 @@ def test_a_new_header_that_hides_another_is_a_change(fixcast, diff, tmp_path, fl
     row = diff().row
     assert (row["before"]["S8"], row["after"]["S8"]) == (1, 2)
     assert fixcast("extract", tmp_path, "--rev", "HEAD").row["features"] == row["before"]
+
+
+@pytest.mark.parametrize("folder", ["build", "ignored", "template", "module", ".hidden"])
+def test_a_header_that_is_no_new_work_hides_for_both_sides(diff, tmp_path, folder):
+    files = {"a.c": "#include <step.h>\nvoid f(int x) { STEP; }\n", "lib/step.h": "#define STEP\n"}
+    commit(tmp_path, files | {".gitignore": "ignored\n", "template/step.h.in": ""})
+    commit(tmp_path / "module", {"README": ""})
+    write(tmp_path, {f"{folder}/step.h": "#define STEP x++\n"})
+    write_database(tmp_path, {"a.c": f"-I{folder} -Ilib"}, "build")
+    assert diff().rows == []
