@@ -158,15 +158,21 @@ static bool run(const FcContext *context, GError **error)
     g_autoptr(FcTree) after =
         before ? later_tree(&site, &range, options->project.is_staged, error) : NULL;
     g_autoptr(GPtrArray) changes = fc_records_new();
-    g_autoptr(FcDiagnostics) unseen = fc_diagnostics_new(), notes = fc_diagnostics_new();
+    g_autoptr(FcDiagnostics) unseen = fc_diagnostics_new();
+    g_autoptr(GPtrArray) unbuilt = g_ptr_array_new_with_free_func(g_free);
 
     if (!after || !check_paths(&site, before, after, error) ||
         !fc_find_changes(site.project, before, after, site.base,
                          (FcSink){collect, pass_failure, &(Collector){context, changes}},
-                         (FcRemarks){unseen, notes}, fc_console_progress(context->console), error))
+                         (FcRemarks){unseen, unbuilt}, fc_console_progress(context->console),
+                         error))
         return false;
     write_changes(context, changes);
-    fc_console_diagnose(context->console, notes);
+    if (unbuilt->len > 0)
+        fc_console_note(context->console,
+                        "%s%s: not counted, since nothing shows that this build compiled %s\n",
+                        (char *)unbuilt->pdata[0], unbuilt->len > 1 ? " and others" : "",
+                        unbuilt->len > 1 ? "them" : "it");
     if (changes->len > 0 && fc_project_tally(site.project)->is_guessed)
         fc_console_note(
             context->console,

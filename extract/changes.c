@@ -309,8 +309,8 @@ bool fc_find_changes(FcProject *project, const FcTree *before_tree, const FcTree
 {
     g_auto(Version) before = new_version(before_tree, base), after = new_version(after_tree, base);
     const FcSide sides[] = {
-        {before.tree, {keep_row, keep_failure, &before}, before.unseen, remarks.notes},
-        {after.tree, {keep_row, keep_failure, &after}, after.unseen, remarks.notes}};
+        {before.tree, {keep_row, keep_failure, &before}, before.unseen, remarks.unbuilt},
+        {after.tree, {keep_row, keep_failure, &after}, after.unseen, remarks.unbuilt}};
 
     if (!fc_project_compare(project, sides, progress, error))
         return false;

@@ -5,7 +5,7 @@
 
 typedef struct {
     FcDiagnostics *unseen; /* changed code that no count covers */
-    FcDiagnostics *notes;  /* see FcSide */
+    GPtrArray *unbuilt;    /* see FcSide */
 } FcRemarks;
 
 /* Gives a `change` record for each row that is added, removed, renamed, or modified in a feature.

@@ -342,8 +342,7 @@ static FcCheckout *open_side(FcProject *project, const FcSide *side, const FcTre
         const FcSource *source = checkout->files->pdata[i];
         if (!fc_tree_find(other, source->entry->path) && name_of(project, source) &&
             fc_build_left_out(build, source->entry->path))
-            fc_diagnose(side->notes, name_of(project, source), 0,
-                        "not counted, since nothing shows that this build compiled it");
+            g_ptr_array_add(side->unbuilt, g_strdup(name_of(project, source)));
     }
     return checkout;
 }

@@ -56,8 +56,9 @@ const FcTally *fc_project_tally(const FcProject *project);
 typedef struct {
     const FcTree *tree;
     FcSink sink;
-    GHashTable *unseen;   /* to be filled: a changed C file's name -> what fc_unseen_code gives */
-    FcDiagnostics *notes; /* to be filled: C files that only this side has, and did not build */
+    GHashTable *unseen; /* to be filled: a changed C file's name -> what fc_unseen_code gives */
+    GPtrArray
+        *unbuilt; /* to be filled: names of C files that only this side has, and did not build */
 } FcSide;
 
 /* The rows of both sides, for just those files whose rows can differ. */

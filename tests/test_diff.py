@@ -172,6 +172,7 @@ def test_a_subprojects_database_is_found_from_its_folder(fixcast, tmp_path):
     ("build", "gone", "is_reported"),
     [
         ("add_library(x src/a.c src/b.c)", "src/b.c", True),
+        ("add_library(x src/a.c $<$<BOOL:AIX>:src/b.c>)", "src/b.c", False),
         ("add_library(x src/a.c)", "src/b.c", False),
         ("add_library(x src/a.c)", "contrib/b.c", False),
         ("file(GLOB all src/*.c)", "src/b.c", True),
@@ -183,6 +184,8 @@ def test_a_deleted_file_counts_only_if_it_was_built(diff, tmp_path, build, gone,
     files = {name: branchy("f", 0) for name in ("src/a.c", "win/w.c", gone)}
     commit(tmp_path, files | ({"CMakeLists.txt": build} if build else {}))
     write(write_database(tmp_path, {"src/a.c": ""}, "build"), {gone: None})
+    if build:
+        write(tmp_path, {"CMakeLists.txt": build.replace(f" {gone}", "")})
     result = diff("-p", tmp_path / "build")
     assert changes(result) == ({f"{gone}:f": "removed"} if is_reported else {})
     assert (f"{gone}: not counted" in result.err) != is_reported

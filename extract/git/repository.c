@@ -151,7 +151,8 @@ git_commit *fc_repository_commit(git_repository *repository, const char *revisio
                 "cannot read %s: %s\nGive a branch, tag or hash that `git log` knows.%s", what,
                 fc_git_message(),
                 code == GIT_ENOTFOUND && is_shallow(repository)
-                    ? " If this shallow clone lacks it, fetch its branch with " UNSHALLOW
+                    ? " If it is spelt right, this shallow clone lacks it: fetch its branch, or "
+                      "run " UNSHALLOW
                     : "");
     return NULL;
 }
