@@ -49,4 +49,4 @@ def test_what_a_second_inclusion_compiles_is_not_skipped(fixcast, tmp_path):
 
 def test_a_message_never_names_the_private_copy(fixcast, tmp_path):
     write(tmp_path, {"a.c": "union { int i; } u;\nint f(void) { return u; }\n"})
-    assert "'union (unnamed union)'" in messages(fixcast("extract", tmp_path).row)
+    assert "'union (unnamed union at a.c:1:1)'" in messages(fixcast("extract", tmp_path).row)
