@@ -2,6 +2,7 @@
 
 #include "extract/genprog/instances.h"
 #include "extract/genprog/search.h"
+#include "extract/kinship.h"
 #include "extract/ordered.h"
 #include "extract/run.h"
 
@@ -19,13 +20,22 @@ typedef struct {
 /* Instances are found and described this many at a time, so that memory does not grow with them. */
 enum { FIRST_ROUND = 128, ROUND = 512 };
 
+/* What a round's first job finds out. */
 typedef struct {
+    GArray *instances;  /* of the next round */
+    FcKinship *kinship; /* NULL until IntroClass is met, or the progress needs a total */
+    size_t n_in_all;    /* likewise 0 */
+} Ahead;
+
+typedef struct {
+    const char *root;
     const FcBatchOptions *options;
     FcInstanceWalk *walk;
-    GArray *instances, **next_instances;
+    GArray *instances;
+    Ahead *ahead;
     FcSink sink;
     FcProgress progress;
-    size_t n_done, n_in_all; /* for the progress */
+    size_t n_done;
 } Batch;
 
 static void free_bug(void *data)
@@ -68,14 +78,12 @@ static void file_log(GPtrArray *bugs, const FcInstance *instance, FcLog *log, si
 
 static char *id_below(const char *id, const FcLog *log)
 {
-    g_autofree char *name = g_path_get_basename(log->path);
-    return g_strconcat(id, "/", name, NULL);
+    return g_strconcat(id, "/", fc_base_name(log->path), NULL);
 }
 
 static GPtrArray *read_bugs(const FcInstance *instance, size_t max_trials, GPtrArray *failures)
 {
     const GArray *trials = instance->trials->trials;
-
     GPtrArray *bugs = g_ptr_array_new_with_free_func(free_bug);
 
     for (size_t i = 0; i < trials->len; i++) {
@@ -221,11 +229,14 @@ static bool shares_group(const GArray *instances, size_t position)
 static void look_ahead(const Batch *batch, GPtrArray *failures)
 {
     const GArray *instances = batch->instances;
+    Ahead *ahead = batch->ahead;
+    bool needs_survey = batch->progress.report;
 
     for (size_t i = 0; i < instances->len; i++)
-        if (g_array_index(instances, FcInstance, i).trials->suite)
-            fc_instance_walk_survey(batch->walk);
-    *batch->next_instances =
+        needs_survey |= g_array_index(instances, FcInstance, i).trials->suite != NULL;
+    if (needs_survey && !ahead->kinship)
+        ahead->kinship = fc_kinship_survey(batch->root, &ahead->n_in_all);
+    ahead->instances =
         fc_instance_walk_next(batch->walk, instances->len > 0 ? ROUND : FIRST_ROUND, failures);
 }
 
@@ -233,8 +244,9 @@ static void look_ahead(const Batch *batch, GPtrArray *failures)
 static void pass_row(void *data, const FcRecord *record)
 {
     const Batch *batch = data;
-    const char *own = fc_json_text(record->fields, "group"),
-               *group = fc_instance_walk_group(batch->walk, own);
+    const FcKinship *kinship = batch->ahead->kinship;
+    const char *own = fc_json_text(record->fields, "group");
+    const char *group = kinship ? fc_kinship_group(kinship, own) : own;
 
     if (group != own)
         cJSON_ReplaceItemInObjectCaseSensitive(record->fields, "group", fc_json_new_text(group));
@@ -267,9 +279,9 @@ static void run_job(size_t index, const void *data, FcResults *results)
 static void report_round(void *data, size_t done, G_GNUC_UNUSED size_t total)
 {
     const Batch *batch = data;
-    size_t n_done = batch->n_done + done - 1;
+    size_t n_done = batch->n_done + done - 1, n_in_all = batch->ahead->n_in_all;
 
-    fc_progress_report(batch->progress, MIN(n_done, batch->n_in_all), batch->n_in_all);
+    fc_progress_report(batch->progress, MIN(n_done, n_in_all), n_in_all);
 }
 
 bool fc_batch(const char *root, const FcBatchOptions *options, FcSink sink, FcProgress progress,
@@ -280,21 +292,19 @@ bool fc_batch(const char *root, const FcBatchOptions *options, FcSink sink, FcPr
                        "this is not a folder\nGive the folder that holds the runs.");
 
     g_autoptr(FcInstanceWalk) walk = fc_instance_walk_new(root);
-    g_autoptr(GArray) next = g_array_new(false, false, sizeof(FcInstance));
-    Batch batch = {options,
-                   walk,
-                   .next_instances = &next,
-                   .sink = sink,
-                   .progress = progress,
-                   .n_in_all = progress.report ? fc_instance_walk_survey(walk) : 0};
-    do {
-        g_autoptr(GArray) instances = g_steal_pointer(&next);
+    Ahead ahead = {.instances = g_array_new(false, false, sizeof(FcInstance))};
+    Batch batch = {root, options, walk, .ahead = &ahead, .sink = sink, .progress = progress};
+
+    do { /* the first round is empty, and only looks ahead */
+        g_autoptr(GArray) instances = ahead.instances;
         batch.instances = instances;
         fc_run_in_order(instances->len + 1, run_job, &batch,
                         (FcSink){pass_row, pass_failure, &batch},
-                        (FcProgress){report_round, &batch});
+                        (FcProgress){progress.report ? report_round : NULL, &batch});
         batch.n_done += instances->len;
-    } while (next->len > 0);
+    } while (ahead.instances->len > 0);
+    g_array_unref(ahead.instances);
+    g_clear_pointer(&ahead.kinship, fc_kinship_free);
     return batch.n_done > 0 ||
            fc_fail(error, root, 0, "there is no GenProg log under this folder\n" FC_HOW_TO_START);
 }

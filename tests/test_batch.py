@@ -72,7 +72,11 @@ def test_a_trial_s_row_holds_nothing_from_later(fixcast):
 
 
 def test_introclass_layout(fixcast, tmp_path):
-    sources = {"a": "int main() { return 1; }", "b": "/* b */int main(){return 1;}", "c": "int x;"}
+    sources = {
+        "a": '#define N 1\nchar *home = "http://a";',
+        "b": '/* b */\n#define N 1 // b\nchar*home="http://a";',
+        "c": '#define N 1\nchar *home = "http://c";',
+    }
     for student, source in sources.items():
         folder = tmp_path / "median" / (student * 128) / "003"
         folder.mkdir(parents=True)

@@ -1,7 +1,5 @@
 #include "extract/genprog/instances.h"
 
-#include "extract/genprog/kinship.h"
-
 /* IntroClass names each student by 128 hexadecimal digits. This many tell them apart. */
 enum { STUDENT_DIGITS = 8 };
 
@@ -17,8 +15,6 @@ struct FcInstanceWalk {
     guint root_depth;
     GArray *levels;
     bool has_begun;
-    FcKinship *kinship; /* NULL until the whole tree has been surveyed */
-    size_t n_instances; /* likewise */
 };
 
 static GStrv split_path(const char *path)
@@ -93,7 +89,6 @@ FcInstanceWalk *fc_instance_walk_new(const char *root)
 
 void fc_instance_walk_free(FcInstanceWalk *walk)
 {
-    g_clear_pointer(&walk->kinship, fc_kinship_free);
     g_array_unref(walk->levels);
     g_free(walk->root);
     g_free(walk);
@@ -137,7 +132,6 @@ static void enter(FcInstanceWalk *walk, char *folder, GArray *instances, GPtrArr
     g_array_append_vals(walk->levels, &(Level){folder, g_steal_pointer(&listing.folders), 0}, 1);
 }
 
-/* An instance of IntroClass has its student as its group, so far. `failures` may be NULL. */
 GArray *fc_instance_walk_next(FcInstanceWalk *walk, size_t n, GPtrArray *failures)
 {
     GArray *instances = g_array_new(false, false, sizeof(FcInstance));
@@ -155,35 +149,4 @@ GArray *fc_instance_walk_next(FcInstanceWalk *walk, size_t n, GPtrArray *failure
                   instances, failures);
     }
     return instances;
-}
-
-/* The last student in the tree may have handed in what the first did. */
-size_t fc_instance_walk_survey(FcInstanceWalk *walk)
-{
-    if (walk->kinship)
-        return walk->n_instances;
-    g_autoptr(FcInstanceWalk) scout = fc_instance_walk_new(walk->root);
-
-    walk->kinship = fc_kinship_new();
-    for (bool has_more = true; has_more;) {
-        g_autoptr(GArray) instances = fc_instance_walk_next(scout, 1, NULL);
-
-        walk->n_instances += instances->len;
-        has_more = instances->len > 0;
-        for (size_t i = 0; i < instances->len; i++) {
-            const FcInstance *instance = &g_array_index(instances, FcInstance, i);
-            if (!instance->trials->suite || !instance->program)
-                continue;
-            g_autofree char *source =
-                g_strdup_printf("%s/%s.c", instance->trials->folder, instance->program);
-            fc_kinship_add(walk->kinship, instance->group, source);
-            break; /* the folder's other suite has the same */
-        }
-    }
-    return walk->n_instances;
-}
-
-const char *fc_instance_walk_group(const FcInstanceWalk *walk, const char *group)
-{
-    return walk->kinship ? fc_kinship_group(walk->kinship, group) : group;
 }
