@@ -94,7 +94,6 @@ static void add_mutated(cJSON *fields, const GPtrArray *mutated)
 /* What a run that has not started would read. */
 static void add_configuration(cJSON *fields, const FcEvidence *evidence)
 {
-
     cJSON_AddItemToObject(fields, "options", fc_settings_to_json(evidence->log->settings));
     cJSON *files = cJSON_AddArrayToObject(fields, "files");
 

@@ -92,10 +92,11 @@ static void show_other_changes(const Page *page, const FcRecord *change)
 static void show_change(const Page *page, const FcRecord *change)
 {
     const char *word = fc_json_text(change->fields, "change"), *const *shown = shown_for(change);
-    const char *colour = word[0] == 'a'   ? GREEN
-                         : word[0] == 'm' ? NULL
-                         : word[2] == 'm' ? RED
-                                          : CYAN;
+    bool is_modified = g_str_equal(word, "modified");
+    const char *colour = is_modified                    ? NULL
+                         : g_str_equal(word, "added")   ? GREEN
+                         : g_str_equal(word, "removed") ? RED
+                                                        : CYAN;
     g_autofree char *label = label_of(change);
     double growth = growth_of(change, shown[N_SHOWN - 1]);
 
@@ -110,7 +111,7 @@ static void show_change(const Page *page, const FcRecord *change)
                        growth > 0 ? '+' : '-');
         g_string_append_c(page->out, ' ');
         paint(page, growth > 0 ? GREEN : RED, bar, 0);
-    } else if (word[0] == 'm' && growth_of(change, shown[0]) == 0 &&
+    } else if (is_modified && growth_of(change, shown[0]) == 0 &&
                growth_of(change, shown[1]) == 0) {
         show_other_changes(page, change);
     }

@@ -175,8 +175,8 @@ static void write_tile(FcPage *page, const char *label, const char *sets, const 
 
 char *fc_write_defects_page(FcPage *page)
 {
-    static const char *const roles[] = {"subject", "rival"}, *const baselines[] = {
-                                                                 "file-length", "copy-last-label"};
+    static const char *const roles[] = {"subject", "rival"};
+    static const char *const baselines[] = {"file-length", "copy-last-label"};
     g_autofree char *finding = headline(page);
     const char *labels = fc_fairest_labels(page);
 

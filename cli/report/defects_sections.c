@@ -1,5 +1,4 @@
-/* The four questions on the defects study's page. Known labels stand first, and hindsight beside.
- */
+/* The defects study's four questions. Known labels stand first, and hindsight beside. */
 #include "cli/report/chart.h"
 #include "cli/report/defects.h"
 

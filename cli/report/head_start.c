@@ -19,8 +19,8 @@ static void show_function(GString *out, const cJSON *function, int width)
     double n = fc_json_number(function, "suspicious_statements");
 
     append_place(text, function, "file", "line");
-    g_string_append_printf(text, " in %s (%.0f %s)", fc_json_text(function, "function"), n,
-                           n == 1 ? "statement" : "statements");
+    g_string_append_printf(text, " in %s (%.0f statement%s)", fc_json_text(function, "function"), n,
+                           fc_plural(n));
     fc_text_append_wrapped(out, text->str, 4, width);
 }
 

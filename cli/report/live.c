@@ -119,8 +119,7 @@ static void append_rows(GString *out, const GArray *rows, int width)
     }
 }
 
-/* A bug's forecast comes last. Among runs that have none, a live one says more than a failed one.
- */
+/* A bug's forecast comes last. Without one, a live run says more than a failed one. */
 static const FcRecord *most_telling(const GPtrArray *forecasts)
 {
     for (size_t i = forecasts->len; i-- > 0;) {

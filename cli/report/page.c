@@ -71,11 +71,6 @@ FcWords fc_words_interval(const cJSON *finding, const char *name)
                  fc_words_score(interval.high).text);
 }
 
-const char *fc_plural(double count)
-{
-    return count == 1 ? "" : "s";
-}
-
 G_GNUC_PRINTF(2, 0) static void add_list(FcPage *page, const char *format, va_list arguments)
 {
     g_autofree char *markup = g_markup_vprintf_escaped(format, arguments);

@@ -1,6 +1,7 @@
 /* A self-contained HTML page. Whatever is passed through a format is escaped, so it stays text. */
 #pragma once
 
+#include "cli/report/text.h"
 #include "forest/study/findings.h"
 
 typedef struct {
@@ -28,9 +29,6 @@ FcWords fc_words_interval(const cJSON *finding, const char *name); /* 0.61 to 0.
 #define FC_COUNT(finding, name) fc_words_count(fc_json_number(finding, name)).text
 #define FC_PERCENT(finding, name) fc_words_percent(fc_json_number(finding, name)).text
 #define FC_INTERVAL(finding, name) fc_words_interval(finding, name).text
-
-/* "s", unless there is one. */
-const char *fc_plural(double count);
 
 /* The format is markup, and its arguments are text. */
 void fc_page_add(FcPage *page, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -13,8 +13,7 @@ static const char *const ranker_words[FC_N_RANKERS] = {"file length", "past-fix 
 static char *period_in_words(FcSpacing period)
 {
     double n = period.n_commits > 0 ? period.n_commits : period.seconds / 86400;
-    return g_strdup_printf("%g %s%s", n, period.n_commits > 0 ? "commit" : "day",
-                           n == 1 ? "" : "s");
+    return g_strdup_printf("%g %s%s", n, period.n_commits > 0 ? "commit" : "day", fc_plural(n));
 }
 
 static char *verdict_of(const FcRiskReport *report)
@@ -44,7 +43,8 @@ static char *backtest_heading(const FcRiskReport *report)
     g_autofree char *period = period_in_words(report->period);
     size_t n = report->backtest->n_scored;
 
-    return g_strdup_printf("Backtest on %zu earlier period%s of %s", n, n == 1 ? "" : "s", period);
+    return g_strdup_printf("Backtest on %zu earlier period%s of %s", n, fc_plural((double)n),
+                           period);
 }
 
 char *fc_risk_summary(const FcRiskReport *report)

@@ -1,9 +1,6 @@
 #include "cli/report/tally.h"
 
-static const char *plural(size_t n)
-{
-    return n == 1 ? "" : "s";
-}
+#include "cli/report/text.h"
 
 /* The header whose lack costs most, if that is at least half of what is uncounted. */
 static const char *costliest_header(const FcTally *tally)
@@ -39,31 +36,31 @@ static void append_step(GString *text, const FcTally *tally)
         g_string_append(text, ". To count those, configure the build to compile them");
 }
 
+/* As in "; 2 files failed". Nothing if there is none. */
+static void append_count(GString *text, size_t n, const char *noun, const char *fate)
+{
+    if (n > 0)
+        g_string_append_printf(text, "; %zu %s%s %s", n, noun, fc_plural((double)n), fate);
+}
+
 char *fc_tally_summary(const FcTally *tally)
 {
     GString *text = g_string_new(NULL);
+    g_autofree char *unlisted = g_strconcat("left out, not in ", tally->database, NULL);
 
     g_string_printf(text, "counted %zu function%s in %zu file%s", tally->n_counted,
-                    plural(tally->n_counted), tally->n_files, plural(tally->n_files));
+                    fc_plural((double)tally->n_counted), tally->n_files,
+                    fc_plural((double)tally->n_files));
     if (tally->n_doubtful > 0)
         g_string_append_printf(text, " (%zu on guessed settings)", tally->n_doubtful);
     if (tally->n_uncounted > 0)
         g_string_append_printf(text, "; %zu not counted", tally->n_uncounted);
-    if (tally->n_failed_files > 0)
-        g_string_append_printf(text, "; %zu file%s failed", tally->n_failed_files,
-                               plural(tally->n_failed_files));
-    if (tally->n_flawed_files > 0)
-        g_string_append_printf(text, "; %zu file%s with an error between functions (see --by file)",
-                               tally->n_flawed_files, plural(tally->n_flawed_files));
-    if (tally->n_skipped_lines > 0)
-        g_string_append_printf(text, "; %zu line%s skipped by #if", tally->n_skipped_lines,
-                               plural(tally->n_skipped_lines));
-    if (tally->n_left_out_files > 0)
-        g_string_append_printf(text, "; %zu file%s left out, not in %s", tally->n_left_out_files,
-                               plural(tally->n_left_out_files), tally->database);
-    if (tally->n_ignored_files > 0)
-        g_string_append_printf(text, "; %zu file%s left out by .gitignore", tally->n_ignored_files,
-                               plural(tally->n_ignored_files));
+    append_count(text, tally->n_failed_files, "file", "failed");
+    append_count(text, tally->n_flawed_files, "file",
+                 "with an error between functions (see --by file)");
+    append_count(text, tally->n_skipped_lines, "line", "skipped by #if");
+    append_count(text, tally->n_left_out_files, "file", unlisted);
+    append_count(text, tally->n_ignored_files, "file", "left out by .gitignore");
     append_step(text, tally);
     return g_string_free(text, false);
 }

@@ -56,6 +56,11 @@ char *fc_text_of_field(const cJSON *field)
     return fc_text_of_number(cJSON_IsNumber(field) ? field->valuedouble : NAN);
 }
 
+const char *fc_plural(double count)
+{
+    return count == 1 ? "" : "s";
+}
+
 void fc_text_append_wrapped(GString *out, const char *text, int indent, int width)
 {
     g_autofree char *safe = fc_text_printable(text);

@@ -11,6 +11,9 @@ void fc_text_make_lines_printable(GString *text);
 char *fc_text_of_field(const cJSON *field);
 char *fc_text_of_number(double number);
 
+/* "s", unless there is one. */
+const char *fc_plural(double count);
+
 /* Appends printable lines of at most `width` characters, broken at spaces. */
 void fc_text_append_wrapped(GString *out, const char *text, int indent, int width);
 

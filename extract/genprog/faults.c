@@ -216,10 +216,7 @@ static bool parse_fault(char *line, double default_weight, Fault *fault)
 
 static bool file_matches(const char *own, const char *file)
 {
-    if (!file)
-        return true;
-    const char *slash = strrchr(file, '/'), *own_slash = strrchr(own, '/');
-    return g_str_equal(slash ? slash + 1 : file, own_slash ? own_slash + 1 : own) ||
+    return !file || g_str_equal(fc_base_name(file), fc_base_name(own)) ||
            g_str_has_suffix(own, file);
 }
 

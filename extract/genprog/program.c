@@ -36,8 +36,7 @@ static bool is_genprog_output(const char *name)
 static char *find_renamed(const char *folder, const FcListing *listing, const char *name)
 {
     g_auto(FcListing) own = {0};
-    g_autofree char *wanted = g_path_get_basename(name);
-    const char *related = NULL, *any = NULL;
+    const char *wanted = fc_base_name(name), *related = NULL, *any = NULL;
     int n_related = 0, n_any = 0;
 
     if (!listing && !fc_list_folder(folder, &own, NULL))

@@ -3,7 +3,6 @@
 #include "extract/genprog/diagnosis.h"
 #include "extract/genprog/log.h"
 
-#include <math.h>
 #include <stdint.h>
 #include <sys/stat.h>
 
@@ -74,12 +73,6 @@ static int rank_home(const char *folder, const FcScenario *scenario)
 static int compare_homes(const void *first, const void *second, void *scenario)
 {
     return rank_home(*(char *const *)second, scenario) - rank_home(*(char *const *)first, scenario);
-}
-
-static int compare_logs(const void *first, const void *second)
-{
-    double a = ((const FcTrial *)first)->number, b = ((const FcTrial *)second)->number;
-    return isnan(a) || isnan(b) ? (isnan(a) != 0) - (isnan(b) != 0) : (a > b) - (a < b);
 }
 
 static void add_log(FcScenario *scenario, const char *path)
@@ -173,6 +166,6 @@ void fc_find_scenarios(const char *const *roots, FcScenario *scenarios, size_t n
     }
     for (size_t i = 0; i < n; i++) {
         g_ptr_array_sort_with_data(scenarios[i].homes, compare_homes, &scenarios[i]);
-        g_array_sort(scenarios[i].logs, compare_logs);
+        fc_trial_list_sort(scenarios[i].logs);
     }
 }

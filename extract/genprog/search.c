@@ -144,7 +144,6 @@ void fc_search_describe(FcSearch *search, int generation, double features[FC_N_F
     features[FC_LOG_GENERATIONS_STALLED] = log1p(generation - search->last_gain);
     features[FC_DISTINCT_EDIT_SHARE] = search->n_distinct / initial.n;
     features[FC_LOG_IMPROVING_SITES] = log1p(search->n_improving_sites);
-
     features[FC_LOG_FEWEST_FAILING] = log1p(failing - search->most_fixed);
     features[FC_LOG_RECENT_NEUTRAL] = log1p(20 * recent.neutral / recent.n);
     features[FC_AT_BEST_SHARE] = recent.at_best / recent.n;

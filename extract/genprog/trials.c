@@ -1,5 +1,6 @@
 #include "extract/genprog/trials.h"
 
+#include "corpus/number.h"
 #include "extract/genprog/log.h"
 
 #include <math.h>
@@ -14,6 +15,17 @@ GArray *fc_trial_list_new(void)
     GArray *list = g_array_new(false, false, sizeof(FcTrial));
     g_array_set_clear_func(list, clear_trial);
     return list;
+}
+
+static int compare_trials(const void *first, const void *second)
+{
+    double a = ((const FcTrial *)first)->number, b = ((const FcTrial *)second)->number;
+    return isnan(a) || isnan(b) ? (isnan(a) != 0) - (isnan(b) != 0) : fc_number_compare(&a, &b);
+}
+
+void fc_trial_list_sort(GArray *list)
+{
+    g_array_sort(list, compare_trials);
 }
 
 static FcTrials *new_trials(const char *folder, const char *suite)
@@ -66,7 +78,7 @@ static double introclass_trial(const char *name, FcSpan *suite)
 
 double fc_trial_number(const char *path)
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = fc_base_name(path);
     FcSpan suite;
     return fmax(genprog_seed(name), introclass_trial(name, &suite)); /* fmax skips a NaN */
 }
@@ -75,12 +87,6 @@ static void add_trial(FcTrials *trials, const char *folder, const char *name, do
 {
     FcTrial trial = {fc_path_in(folder, name), number};
     g_array_append_val(trials->trials, trial);
-}
-
-static int compare_trials(const void *first, const void *second)
-{
-    double a = ((const FcTrial *)first)->number, b = ((const FcTrial *)second)->number;
-    return (a > b) - (a < b);
 }
 
 static void add_genprog_logs(FcTrials *trials, const char *folder, const FcListing *listing)
@@ -202,7 +208,7 @@ bool fc_trials_in_seed_folders(const char *folder, const FcListing *listing, GPt
         return false;
     for (size_t i = 0; i < logless->len; i++)
         add_captured_seed(trials, folder, logless->pdata[i]);
-    g_array_sort(trials->trials, compare_trials);
+    fc_trial_list_sort(trials->trials);
     g_ptr_array_add(found, g_steal_pointer(&trials));
     return true;
 }

@@ -8,8 +8,9 @@ typedef struct {
     double number; /* the seed or trial in its name; NaN if there is none */
 } FcTrial;
 
-/* Of FcTrial. It frees their paths. */
+/* An array of FcTrial. Sorted, those with no number come last. */
 GArray *fc_trial_list_new(void);
+void fc_trial_list_sort(GArray *list);
 
 /* The logs in one place that may be trials of one bug. */
 typedef struct {
