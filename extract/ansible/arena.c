@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { ALIGNMENT = 8, SMALLEST_BLOCK = 2 << 10, LARGEST_BLOCK = 256 << 10 };
+enum { ALIGNMENT = 8, SMALLEST_BLOCK = 2 << 10, LARGEST_BLOCK = 1 << 20 };
 
 /* A large graph would spend a third of its time in page faults, which cost less in one batch. */
 static void *new_block(size_t size, bool is_soon_filled)

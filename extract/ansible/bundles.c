@@ -27,26 +27,30 @@ static void gather(const Bundler *bundler, FcBundle *bundle, int *inputs, const 
     }
 }
 
-/* An input from which a node is as far as from any other. */
+/* A node's deepest input. */
 typedef struct {
-    int bundle, depth;
+    int bundle;
+    unsigned depth : 31, is_settled : 1;
 } Parent;
 
 /* By node. Edges are in the order in which they were made. A node keeps its parent once it has been
  * read, so that `until`, which reads its own task's result, makes no cycle. */
-static void choose_parents(const Bundler *bundler, Parent *parents, bool *is_read)
+static void choose_parents(const Bundler *bundler, Parent *parents)
 {
+    for (size_t i = 0; i < bundler->graph->nodes.len; i++)
+        parents[i] = (Parent){.bundle = FC_NIL};
     for (int i = 0; i < (int)bundler->graph->edges.len; i++) {
         const FcEdge *edge = fc_graph_edge(bundler->graph, i);
         if (edge->kind == FC_EDGE_NOTIFIES)
             continue;
-        int number = bundler->numbers[edge->from];
-        Parent parent = parents[edge->from];
-        if (number != FC_NIL)
-            parent = (Parent){number, parent.depth + 1};
-        is_read[edge->from] = true;
-        if (!is_read[edge->to] && parent.depth > parents[edge->to].depth)
-            parents[edge->to] = parent;
+        Parent *from = &parents[edge->from], *to = &parents[edge->to];
+        int head = bundler->numbers[edge->from];
+        Parent parent = {head == FC_NIL ? from->bundle : head, from->depth, false};
+        if (head != FC_NIL)
+            parent.depth++;
+        from->is_settled = true;
+        if (!to->is_settled && parent.depth > to->depth)
+            *to = parent;
     }
 }
 
@@ -67,8 +71,7 @@ FcBundles fc_bundle_nodes(FcArena *arena, const FcGraph *graph, int n_threads)
 {
     size_t n_nodes = graph->nodes.len, n_edges = graph->edges.len;
     Bundler bundler = {graph, fc_arena_new(arena, int, n_nodes)};
-    g_autofree Parent *parents = g_new0(Parent, n_nodes);
-    g_autofree bool *is_read = g_new0(bool, n_nodes);
+    g_autofree Parent *parents = g_new(Parent, n_nodes);
     int *inputs = fc_arena_new(arena, int, (size_t)n_threads *n_edges);
     FcBundles bundles = {0};
 
@@ -84,7 +87,7 @@ FcBundles fc_bundle_nodes(FcArena *arena, const FcGraph *graph, int n_threads)
 #pragma omp parallel num_threads(n_threads)
     {
 #pragma omp single nowait
-        choose_parents(&bundler, parents, is_read);
+        choose_parents(&bundler, parents);
         gather_share(&bundler, bundles, inputs + (size_t)omp_get_thread_num() * n_edges);
     }
     for (size_t i = 0; i < n_nodes; i++) {
@@ -92,7 +95,7 @@ FcBundles fc_bundle_nodes(FcArena *arena, const FcGraph *graph, int n_threads)
             continue;
         FcBundle *bundle = &bundles.items[bundler.numbers[i]];
         bundle->depth = parents[i].depth;
-        bundle->parent = bundle->depth > 0 ? parents[i].bundle : FC_NIL;
+        bundle->parent = parents[i].bundle;
     }
     return bundles;
 }

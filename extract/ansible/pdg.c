@@ -31,7 +31,7 @@ typedef struct {
     int *n_named, *n_outputs; /* by name, and by written task */
     int *n_notifiers;         /* by rank */
     bool *is_counted;         /* by rank */
-    GArray *old_lines;
+    Lines *old_lines;         /* the top of a stack */
 
     int *holders;
     int *read_by;   /* by bundle: the last task that reached it directly */
@@ -84,16 +84,14 @@ static void count_task(Meter *meter, const FcNode *task, int step)
 static void count_line(Meter *meter, FcSpot place, int step)
 {
     Lines *lines = &meter->files[place.file->index].lines;
-    GArray *old = meter->old_lines;
-    int line = place.at->line;
 
-    if (step > 0) {
-        g_array_append_val(old, *lines);
-        *lines = (Lines){lines->first > 0 ? MIN(lines->first, line) : line, MAX(lines->last, line)};
-    } else {
-        *lines = g_array_index(old, Lines, old->len - 1);
-        g_array_set_size(old, old->len - 1);
+    if (step < 0) {
+        *lines = *--meter->old_lines;
+        return;
     }
+    int line = place.at->line;
+    *meter->old_lines++ = *lines;
+    *lines = (Lines){lines->first > 0 ? MIN(lines->first, line) : line, MAX(lines->last, line)};
 }
 
 static void count_node(void *data, const FcNode *node, int step)
@@ -205,7 +203,6 @@ static void measure_share(const FcSlices *slices, FcGraphMetrics *totals)
     size_t n_files = graph->layout->files->len;
     g_auto(FcArena) arena = {0};
     g_autoptr(FcOrderCounter) order = fc_order_counter_new(graph);
-    g_autoptr(GArray) old_lines = g_array_new(false, false, sizeof(Lines));
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(int));
     Meter meter = {
         .graph = graph,
@@ -217,7 +214,7 @@ static void measure_share(const FcSlices *slices, FcGraphMetrics *totals)
         .n_outputs = fc_arena_new(&arena, int, graph->written->len),
         .n_notifiers = fc_arena_new(&arena, int, graph->task_nodes->len),
         .is_counted = fc_arena_new(&arena, bool, graph->task_nodes->len),
-        .old_lines = old_lines,
+        .old_lines = fc_arena_new(&arena, Lines, (size_t)slices->bundles.n),
         .holders = fc_new_links(&arena, (size_t)slices->bundles.n),
         .read_by = fc_new_links(&arena, (size_t)slices->bundles.n),
         .paired_by = fc_new_links(&arena, graph->written->len),

@@ -3,7 +3,7 @@
 
 #include "extract/ansible/arena.h"
 
-enum { FC_POOL_PAGE = 128 };
+enum { FC_POOL_PAGE = 512 };
 
 typedef struct {
     FcArena *arena;

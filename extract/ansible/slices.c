@@ -139,6 +139,7 @@ static void add_to_trail(FcSliceWalk *walk, int bundle)
         return;
     walk->places[bundle] = ++walk->length;
     walk->trail[walk->length].bundle = bundle;
+    __builtin_prefetch(&walk->slices->bundles.items[bundle]);
 }
 
 /* The bundle, and all that it depends on. */
