@@ -84,26 +84,27 @@ void fc_trees_score(const FcTree *trees, size_t n_trees, const FcMatrix *rows, u
     }
 }
 
+typedef struct {
+    const FcTreeNode *nodes, *at;
+} Path;
+
 /* Several trees take each step together, so that none waits for its last. */
 void fc_trees_explain_row(const FcTree *trees, size_t n_trees, const float *row, double *effects)
 {
-    struct {
-        const FcTreeNode *nodes, *at;
-    } paths[TREES_ABREAST] = {0};
+    Path paths[TREES_ABREAST];
 
-    for (size_t first = 0; first < n_trees; first += TREES_ABREAST) {
-        size_t n = MIN(TREES_ABREAST, n_trees - first);
-        for (size_t i = 0; i < n; i++)
-            paths[i].nodes = paths[i].at = trees[first + i].nodes;
-        for (size_t n_left = 0; n > 0; n = n_left, n_left = 0) {
-            for (size_t i = 0; i < n; i++) {
-                const FcTreeNode *nodes = paths[i].nodes, *at = paths[i].at,
-                                 *next = &nodes[follow(at, row)];
-                effects[at->column] += (double)(next->share - at->share);
-                paths[n_left].nodes = nodes;
-                paths[n_left].at = next;
-                n_left += next != &nodes[next->left];
-            }
+    for (size_t n = 0, n_begun = 0; n > 0 || n_begun < n_trees;) {
+        size_t n_left = 0;
+
+        for (; n < TREES_ABREAST && n_begun < n_trees; n_begun++)
+            paths[n++] = (Path){trees[n_begun].nodes, trees[n_begun].nodes};
+        for (size_t i = 0; i < n; i++) {
+            Path path = paths[i];
+            const FcTreeNode *next = &path.nodes[follow(path.at, row)];
+            effects[path.at->column] += (double)(next->share - path.at->share);
+            paths[n_left] = (Path){path.nodes, next};
+            n_left += next != &path.nodes[next->left] ? 1 : 0;
         }
+        n = n_left;
     }
 }
