@@ -288,9 +288,13 @@ static void pass_failure(void *data, const GError *error)
 {
     const Renaming *renaming = data;
     g_autofree char *file = g_strndup(error->message, strcspn(error->message, ":")), *path = NULL;
+    const char *name = ansible_name(renaming->settings, file, &path);
+    g_autoptr(GError) renamed = NULL;
 
-    if (ansible_name(renaming->settings, file, &path))
-        renaming->sink.failure(renaming->sink.data, error);
+    if (!name)
+        return;
+    fc_fail(&renamed, NULL, 0, "%s%s", name, error->message + strlen(file));
+    renaming->sink.failure(renaming->sink.data, renamed);
 }
 
 static void ansible_rows(FcProject *project, const FcTree *tree, FcSink sink, FcProgress progress)

@@ -265,7 +265,8 @@ def within_seconds(seconds, *arguments):
 def test_a_huge_file_is_refused_unread(fixcast, tmp_path, name):
     os.truncate(write(tmp_path, {name: ""}) / name, 2048 << 20)
     err = fixcast("extract", tmp_path / name, status=(2, 3)).err
-    assert f"{name}: larger than the limit of 2047 MiB" in err
+    assert f"{Path(name).name}: larger than the limit of 2047 MiB" in err
+    assert "tasks/" not in err
 
 
 def test_deep_folders_are_refused(fixcast, tmp_path):
