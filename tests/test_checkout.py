@@ -212,14 +212,17 @@ def test_a_commit_is_read_without_the_work_tree(fixcast, tmp_path):
 
 
 def test_shared_headers_change_no_count(fixcast, tmp_path):
-    """Most files include errno.h and ctype.h, so both are hoisted. Each odd file could tell."""
-    usual = "#include <ctype.h>\n#include <errno.h>\nint f(void) { STEP(); return errno; }\n"
+    """Most files include the same headers, so those are hoisted. Each odd file could tell."""
+    usual = "".join(f"#include <{name}.h>\n" for name in ("ctype", "errno", "stdlib"))
+    usual += "int f(void) { STEP(); return errno; }\n"
     odd = {
         "tests": "#ifdef EINTR\nint f() { return 1; }\n#else\nint f() { STEP(); }\n#endif\n",
         "nests": "#define BIG (EINTR > 1)\n#if BIG\nint f() { return 1; }\n#endif\n",
         "names": "int errno;\nint f(void) { return errno; }\n",
         "defines": "#define isdigit(c) 1\n#include <ctype.h>\nint f(void) { return isdigit(1); }\n",
         "steers": "#define __NO_CTYPE\n#include <ctype.h>\nint f(int c) { return _tolower(c); }\n",
+        "wraps": "#define ENDED(s) WIFEXITED(s)\nint f(int s) { return ENDED(s); }\n",
+        "undeclared": "void f(char *s) { long n; n = atol(s); }\n",
         "clashes": "static int isalpha(int a, int b) { return a + b; }\n",
     }
     files = {f"{name}.c": '#include "step.h"\nint x;\n' + text for name, text in odd.items()}

@@ -210,3 +210,16 @@ const char *fc_words_put(GHashTable *words, FcSpan word, void *value)
     g_hash_table_replace(words, key, value);
     return copy;
 }
+
+void fc_macros_add(GHashTable *macros, FcSpan text)
+{
+    const char *place = text.start;
+
+    for (FcToken directive; fc_definition_next(text, &place, &directive);) {
+        FcSpan name = fc_directive_subject(&directive);
+        const char *earlier = g_hash_table_lookup(macros, &name);
+        fc_words_put(macros, name,
+                     g_strdup_printf("%s\n%.*s", earlier ? earlier : "",
+                                     (int)fc_span_length(directive.body), directive.body.start));
+    }
+}

@@ -40,3 +40,6 @@ bool fc_step_next(FcSpan *text, FcSpan *step);
 GHashTable *fc_words_new(GDestroyNotify free_value);
 /* Lends the copy of the word. */
 const char *fc_words_put(GHashTable *words, FcSpan word, void *value);
+
+/* Adds the text's definitions to a table from fc_words_new(g_free): a name -> a line for each. */
+void fc_macros_add(GHashTable *macros, FcSpan text);

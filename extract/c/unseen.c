@@ -20,19 +20,6 @@ static guint8 *sight_of_lines(int n_lines, const FcRoster *roster)
     return sights;
 }
 
-void fc_macros_add(GHashTable *macros, FcSpan text)
-{
-    const char *place = text.start;
-
-    for (FcToken directive; fc_definition_next(text, &place, &directive);) {
-        FcSpan name = fc_directive_subject(&directive);
-        const char *earlier = g_hash_table_lookup(macros, &name);
-        fc_words_put(macros, name,
-                     g_strdup_printf("%s\n%.*s", earlier ? earlier : "",
-                                     (int)fc_span_length(directive.body), directive.body.start));
-    }
-}
-
 typedef struct {
     GHashTable *pieces, *macros;
     GHashTable *used; /* the definitions that the piece has taken in */

@@ -4,9 +4,6 @@
 
 #include "extract/c/roster.h"
 
-/* Adds the text's definitions to a table from fc_words_new(g_free). */
-void fc_macros_add(GHashTable *macros, FcSpan text);
-
 /* A file's unseen code, as a table from the FcDigest of each piece to its line. A digest also
  * covers those of the `macros` that the piece uses. `roster` is NULL for a file that was not
  * parsed. */

@@ -6,7 +6,8 @@
 typedef struct {
     FcPrecompiled *precompiled;
     CXTranslationUnit translation;
-    unsigned reached; /* the last line of the sequel that the file has included by now */
+    FcDefinitions *definitions; /* the opening's, and the file's so far */
+    unsigned reached;           /* the last line of the sequel that the file has included by now */
     bool upsets_sequel;
     const FcHeader *culprit;
 } Check;
@@ -42,7 +43,7 @@ static void read_own_file(const Check *check, CXFile file)
             FcSpan name = fc_directive_subject(&directive);
             touch(g_hash_table_lookup(check->precompiled->macros, &name));
         }
-    fc_precompiled_add_aliases(check->precompiled, text);
+    fc_definitions_add(check->definitions, text);
 }
 
 /* A header that defines the macro, if none that does is due yet. */
@@ -54,12 +55,12 @@ static const FcHeader *early_definer(const FcMacro *macro)
     return macro->is_in_stem || macro->definers->len == 0 ? NULL : macro->definers->pdata[0];
 }
 
-/* NULL if the project has defined the macro itself. */
-static const FcHeader *hoisted_definer(const Check *check, CXCursor expansion)
+/* The hoisted header that has the macro or function that is used, if one has. */
+static const FcHeader *hoisted_origin(const Check *check, CXCursor use)
 {
     CXFile file = NULL;
 
-    fc_location_offset(clang_getCursorLocation(clang_getCursorReferenced(expansion)), &file);
+    fc_location_offset(clang_getCursorLocation(clang_getCursorReferenced(use)), &file);
     const FcHeader *header = fc_precompiled_header(check->precompiled, file);
     return header && header->is_hoisted ? header : NULL;
 }
@@ -95,16 +96,41 @@ static void check_definition(Check *check, FcSpan name, CXCursor cursor)
         touch(macro);
 }
 
+static void check_inner_word(FcSpan word, void *data)
+{
+    Check *check = data;
+    const FcMacro *macro = g_hash_table_lookup(check->precompiled->macros, &word);
+
+    if (macro && !check->culprit)
+        check->culprit = early_definer(macro);
+}
+
 static void check_expansion(Check *check, FcSpan name, CXCursor cursor)
 {
     const FcMacro *macro = g_hash_table_lookup(check->precompiled->macros, &name);
-    const FcMacro *aliased = g_hash_table_lookup(check->precompiled->aliases, &name);
 
     check->upsets_sequel |= macro && macro->defined_line > check->reached;
     if (macro && early_definer(macro) && !is_in_system_file(cursor))
-        check->culprit = hoisted_definer(check, cursor);
-    if (aliased && !check->culprit)
-        check->culprit = early_definer(aliased);
+        check->culprit = hoisted_origin(check, cursor);
+    fc_definitions_follow(check->definitions, name, check_inner_word, check);
+}
+
+/* Old C calls functions that it never declares, and those then give an int. */
+static enum CXChildVisitResult check_calls(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+                                           CXClientData data)
+{
+    Check *check = data;
+    const FcHeader *header =
+        clang_getCursorKind(cursor) == CXCursor_CallExpr ? hoisted_origin(check, cursor) : NULL;
+
+    if (!header || header->is_due)
+        return CXChildVisit_Recurse;
+    /* Clang declares a builtin wherever it is first called. */
+    g_autofree char *name = fc_take_string(clang_getCursorSpelling(cursor));
+    if (g_str_has_prefix(name, "__builtin_"))
+        return CXChildVisit_Recurse;
+    check->culprit = header;
+    return CXChildVisit_Break;
 }
 
 static enum CXChildVisitResult visit(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
@@ -120,6 +146,8 @@ static enum CXChildVisitResult visit(CXCursor cursor, G_GNUC_UNUSED CXCursor par
         (kind == CXCursor_MacroDefinition ? check_definition : check_expansion)(
             check, fc_span_of_string(clang_getCString(spelling)), cursor);
         clang_disposeString(spelling);
+    } else if (kind == CXCursor_FunctionDecl && clang_isCursorDefinition(cursor)) {
+        clang_visitChildren(cursor, check_calls, check);
     }
     return check->culprit || check->upsets_sequel ? CXChildVisit_Break : CXChildVisit_Continue;
 }
@@ -133,7 +161,8 @@ static void reset(G_GNUC_UNUSED void *id, void *data, G_GNUC_UNUSED void *unused
 bool fc_opening_suits(FcPrecompiled *precompiled, CXTranslationUnit translation, unsigned *line)
 {
     g_autofree char *name = fc_take_string(clang_getTranslationUnitSpelling(translation));
-    Check check = {precompiled, .translation = translation};
+    g_autoptr(FcDefinitions) definitions = fc_definitions_new(precompiled->definitions);
+    Check check = {precompiled, translation, .definitions = definitions};
 
     g_hash_table_foreach(precompiled->headers, reset, NULL);
     read_own_file(&check, clang_getFile(translation, name));

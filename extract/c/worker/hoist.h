@@ -3,7 +3,8 @@
  * only if its own code cannot tell, which is checked after each parse:
  *
  *   it uses or tests no macro of a hoisted header before the place where it includes that header;
- *   it defines or undefines no macro that such a header defines or tests, before that place.
+ *   it defines or undefines no macro that such a header defines or tests, before that place;
+ *   it calls no function of such a header that it never includes.
  *
  * A sequel (see stems.h) is read ahead of system headers that the file names before it. So also:
  *

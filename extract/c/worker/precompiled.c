@@ -10,21 +10,13 @@ typedef struct {
     const char *place; /* how far it has been read */
 } Reading;
 
-/* The record lacks the macros that another expands to, so those are followed through the text. */
-typedef struct {
-    GArray *bodies;  /* of FcSpan: each of the project's definitions of the name */
-    guint n_headers; /* of the project's, when those were last followed */
-} Use;
-
 typedef struct {
     FcPrecompiled *precompiled;
     CXTranslationUnit translation;
     FcOpeningParts parts;
     unsigned line;
     bool is_past_stem;
-    GArray *readings;  /* of Reading, the innermost last */
-    GArray *own_texts; /* of FcSpan: the project's headers so far */
-    GHashTable *uses;  /* a name -> Use; empty without a sequel */
+    GArray *readings; /* of Reading, the innermost last */
 } Walk;
 
 static void free_header(void *data)
@@ -40,17 +32,11 @@ static void free_macro(void *data)
     g_free(data);
 }
 
-static void free_use(void *data)
-{
-    g_array_unref(((Use *)data)->bodies);
-    g_free(data);
-}
-
 void fc_precompiled_free(FcPrecompiled *precompiled)
 {
     g_hash_table_unref(precompiled->headers);
     g_hash_table_unref(precompiled->macros);
-    g_hash_table_unref(precompiled->aliases);
+    fc_definitions_free(precompiled->definitions);
     g_free(precompiled);
 }
 
@@ -101,36 +87,21 @@ static void read_hoisted(const Walk *walk, FcHeader *header, FcSpan text)
     }
 }
 
-static void note_bodies(const Walk *walk, FcSpan text)
+/* The sequel would notice if a header that was passed over made a macro of the word. */
+static void mind(FcSpan word, void *data)
 {
-    const char *place = text.start;
+    const Walk *walk = data;
+    FcMacro *macro = macro_for(walk, word);
 
-    for (FcToken directive; fc_definition_next(text, &place, &directive);) {
-        FcSpan name = fc_directive_subject(&directive), body = fc_directive_rest(&directive);
-        Use *use = g_hash_table_lookup(walk->uses, &name);
-        if (!use) {
-            use = g_new(Use, 1);
-            *use = (Use){g_array_new(false, false, sizeof(FcSpan)), 0};
-            fc_words_put(walk->uses, name, use);
-        }
-        g_array_append_val(use->bodies, body);
-    }
+    if (!macro->is_given)
+        macro->minded_line = walk->line;
 }
 
-/* The sequel would notice if a header that was passed over made a macro of one of these words. */
 static void mind_words(const Walk *walk, FcSpan text)
 {
     for (FcSpan word; fc_word_next(&text, &word);) {
-        FcMacro *macro = macro_for(walk, word);
-        Use *use = g_hash_table_lookup(walk->uses, &word);
-
-        if (!macro->is_given)
-            macro->minded_line = walk->line;
-        if (!use || use->n_headers == walk->own_texts->len)
-            continue;
-        use->n_headers = walk->own_texts->len;
-        for (size_t i = 0; i < use->bodies->len; i++)
-            mind_words(walk, g_array_index(use->bodies, FcSpan, i));
+        mind(word, (void *)walk);
+        fc_definitions_follow(walk->precompiled->definitions, word, mind, (void *)walk);
     }
 }
 
@@ -167,11 +138,6 @@ static void catch_up(const Walk *walk, const FcHeader *includer, unsigned offset
     }
 }
 
-static bool has_sequel(const Walk *walk)
-{
-    return walk->parts.hoisted > walk->parts.sequel;
-}
-
 static FcHeader *add_header(const Walk *walk, CXFile file)
 {
     bool is_system = fc_is_system_file(file);
@@ -190,9 +156,7 @@ static FcHeader *add_header(const Walk *walk, CXFile file)
         read_hoisted(walk, header, text);
         return header;
     }
-    g_array_append_val(walk->own_texts, text);
-    if (has_sequel(walk))
-        note_bodies(walk, text);
+    fc_definitions_add(walk->precompiled->definitions, text);
     if (header->is_in_sequel)
         g_array_append_val(walk->readings, ((Reading){header, text, text.start}));
     return header;
@@ -252,45 +216,24 @@ static enum CXChildVisitResult note(CXCursor cursor, G_GNUC_UNUSED CXCursor pare
 
     if (kind == CXCursor_InclusionDirective)
         note_include(walk, cursor);
-    else if (kind == CXCursor_MacroDefinition && (!walk->is_past_stem || has_sequel(walk)))
+    else if (kind == CXCursor_MacroDefinition &&
+             (!walk->is_past_stem || walk->parts.hoisted > walk->parts.sequel))
         note_definition(walk, cursor);
     return CXChildVisit_Continue;
 }
 
-void fc_precompiled_add_aliases(FcPrecompiled *precompiled, FcSpan text)
-{
-    const char *place = text.start;
-
-    for (FcToken directive; fc_definition_next(text, &place, &directive);) {
-        FcSpan name = fc_directive_subject(&directive), body = fc_directive_rest(&directive);
-        if (fc_span_starts(body, "("))
-            continue;
-        for (FcSpan word; fc_word_next(&body, &word);) {
-            FcMacro *macro = g_hash_table_lookup(precompiled->macros, &word);
-            if (!macro || macro->definers->len == 0)
-                macro = g_hash_table_lookup(precompiled->aliases, &word);
-            if (macro && !macro->is_in_stem)
-                fc_words_put(precompiled->aliases, name, macro);
-        }
-    }
-}
-
-FcPrecompiled *fc_precompiled_new(CXTranslationUnit headers, FcOpeningParts parts)
+FcPrecompiled *fc_precompiled_new(CXTranslationUnit headers, FcSpan text, FcOpeningParts parts)
 {
     FcPrecompiled *precompiled = g_new(FcPrecompiled, 1);
     g_autoptr(GArray) readings = g_array_new(false, false, sizeof(Reading));
-    g_autoptr(GArray) own_texts = g_array_new(false, false, sizeof(FcSpan));
-    g_autoptr(GHashTable) uses = fc_words_new(free_use);
-    Walk walk = {precompiled, headers, parts, .readings = readings, .own_texts = own_texts,
-                 .uses = uses};
+    Walk walk = {precompiled, headers, parts, .readings = readings};
 
     *precompiled = (FcPrecompiled){
         .headers = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, free_header),
         .macros = fc_words_new(free_macro),
-        .aliases = fc_words_new(NULL)};
+        .definitions = fc_definitions_new(NULL)};
+    fc_definitions_add(precompiled->definitions, text);
     clang_visitChildren(clang_getTranslationUnitCursor(headers), note, &walk);
     catch_up(&walk, NULL, 0);
-    for (size_t i = 0; i < own_texts->len; i++)
-        fc_precompiled_add_aliases(precompiled, g_array_index(own_texts, FcSpan, i));
     return precompiled;
 }

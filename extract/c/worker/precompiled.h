@@ -2,6 +2,7 @@
  * it. A `line` is the offset of one of the opening's own directives. */
 #pragma once
 
+#include "extract/c/worker/definitions.h"
 #include "extract/c/worker/translation.h"
 
 /* Offsets in the opening's text. The sequel may be empty. */
@@ -30,20 +31,17 @@ typedef struct {
 } FcMacro;
 
 typedef struct {
-    GHashTable *headers; /* by their files' unique ids */
-    GHashTable *macros;  /* by name */
-    GHashTable *aliases; /* a project's macro -> one of the FcMacro that it expands to */
-    bool has_bad_sequel; /* it could change a file in a way that no check would see */
+    GHashTable *headers;        /* by their files' unique ids */
+    GHashTable *macros;         /* by name */
+    FcDefinitions *definitions; /* the project's */
+    bool has_bad_sequel;        /* it could change a file in a way that no check would see */
 } FcPrecompiled;
 
-FcPrecompiled *fc_precompiled_new(CXTranslationUnit headers, FcOpeningParts parts);
+FcPrecompiled *fc_precompiled_new(CXTranslationUnit headers, FcSpan text, FcOpeningParts parts);
 void fc_precompiled_free(FcPrecompiled *precompiled);
 
 /* NULL if the opening does not include the file. */
 FcHeader *fc_precompiled_header(const FcPrecompiled *precompiled, CXFile file);
-
-/* Adds a project file's aliases, since the record lacks the macros that another expands to. */
-void fc_precompiled_add_aliases(FcPrecompiled *precompiled, FcSpan text);
 
 /* Clang's own notion also covers a project's headers under -isystem. */
 bool fc_is_system_file(CXFile file);

@@ -114,7 +114,7 @@ static void precompile(FcProjectSession *session, const cJSON *plan, const char 
     drop_header(opening);
     if (!headers)
         return;
-    opening->precompiled = fc_precompiled_new(headers, opening->parts);
+    opening->precompiled = fc_precompiled_new(headers, text, opening->parts);
     /* A sequel's call of an undeclared name may be a macro of a header that was passed over. */
     g_autoptr(GArray) errors = fc_errors_of(headers);
     const FcError *fault = first_fault(errors, opening->parts.hoisted > opening->parts.sequel);
