@@ -293,8 +293,9 @@ FC_ALWAYS_INLINE bool find_cut(FcCutter *cutter, FcBag *bag, bool by_row, Cut *b
     FcRandom random = cutter->random;
 
     *best = (Cut){.impurity = uncut};
+    bag->constant |= -(uint64_t)(bag->end - bag->first == 1); /* equal rows with both labels */
     for (uint32_t i = 0;
-         i < cutter->n_columns && (i < cutter->n_candidates || best->impurity == uncut); i++) {
+         i < cutter->n_columns && (i < cutter->n_candidates || best->impurity >= uncut); i++) {
         uint32_t column = fc_random_draw(&random, cutter->columns, i, cutter->n_columns);
         uint64_t bit = column < WORD_BITS ? (uint64_t)1 << column : 0;
         if (!(bag->constant & bit))
