@@ -223,6 +223,8 @@ def test_shared_headers_change_no_count(fixcast, tmp_path):
         "steers": "#define __NO_CTYPE\n#include <ctype.h>\nint f(int c) { return _tolower(c); }\n",
         "wraps": "#define ENDED(s) WIFEXITED(s)\nint f(int s) { return ENDED(s); }\n",
         "undeclared": "void f(char *s) { long n; n = atol(s); }\n",
+        "pops": '#pragma push_macro("errno")\n#include <errno.h>\n#pragma pop_macro("errno")\n'
+        "int errno;\nint f(void) { return errno; }\n",
         "clashes": "static int isalpha(int a, int b) { return a + b; }\n",
     }
     files = {f"{name}.c": '#include "step.h"\nint x;\n' + text for name, text in odd.items()}
@@ -257,6 +259,7 @@ void g(void);
 static inline void own(void) { STEP(); }
 #endif
 """
+CHANGES_IF_READ_TWICE = "#ifdef STEP\n#define g() g(), g()\n#endif\n#define STEP() g()\n"
 BEFORE_OWN_HEADER = [
     "#include <errno.h>",
     "#include <regex.h>",
@@ -275,9 +278,10 @@ BEFORE_OWN_HEADER = [
         OWN_HEADER,
         OWN_HEADER.replace("#define OWN_H", "#define OWN_H\nstatic inline int i() { isdigit(1); }"),
         OWN_HEADER.replace("#define OWN_H", "#define OWN_H\n#define strlen(s) 1"),
-        "#ifdef STEP\n#define g() g(), g()\n#endif\n#define STEP() g()\n",
+        CHANGES_IF_READ_TWICE,
+        f"#ifndef OWN_H\n#define OWNH\n{CHANGES_IF_READ_TWICE}#endif\n",
     ],
-    ids=["guarded", "incomplete", "spoiling", "unguarded"],
+    ids=["guarded", "incomplete", "spoiling", "unguarded", "misspelt"],
 )
 def test_a_header_shared_past_the_systems_changes_no_count(fixcast, tmp_path, header):
     """The files differ only in what they include first, which own.h can often tell."""

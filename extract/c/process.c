@@ -48,12 +48,12 @@ typedef enum { ANSWERED, DIED, OVERRAN } Outcome;
 /* Time is counted in slices, not by the clock, which runs on while Ctrl-Z holds the job. */
 static Outcome receive_line(const FcProcess *process, GString *line, double seconds)
 {
-    enum { SLICE_MS = 100 };
+    const double slice_ms = 100;
     double left = seconds * 1000;
 
     while (line->len == 0 || line->str[line->len - 1] != '\n') {
         struct pollfd watched = {.fd = process->socket, .events = POLLIN};
-        int slice = (int)MIN(left, SLICE_MS);
+        int slice = (int)MIN(left, slice_ms);
         char chunk[16384];
 
         if (slice == 0)

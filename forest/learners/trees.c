@@ -102,7 +102,7 @@ void fc_trees_predict(const void *fitted, const FcMatrix *rows, double *probabil
 {
     const Trees *trees = fitted;
 
-    if (rows->n_rows > FEW_ROWS || g_atomic_pointer_get(&trees->is_unpacked)) {
+    if (rows->n_rows > FEW_ROWS || g_atomic_pointer_get((gsize *)&trees->is_unpacked)) {
         fc_ensemble_predict(unpacked(trees), rows, probabilities);
         return;
     }

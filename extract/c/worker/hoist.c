@@ -32,17 +32,30 @@ static void touch(const FcMacro *macro)
         ((FcHeader *)macro->testers->pdata[i])->is_touched = true;
 }
 
+/* The macro that the directive may take away; empty for none. */
+static FcSpan removed_by(const FcToken *directive)
+{
+    FcSpan body = directive->body, name = {body.start, body.start};
+
+    if (fc_span_is(directive->name, "undef"))
+        return fc_directive_subject(directive);
+    bool pops = fc_span_is(directive->name, "pragma") && fc_span_starts(body, "pop_macro");
+    const char *quote = pops ? fc_span_find(body, "\"") : NULL;
+    if (quote)
+        fc_word_next(&(FcSpan){quote + 1, body.end}, &name);
+    return name;
+}
+
 /* The record has no #undef, so each counts as coming first in its file. */
 static void read_own_file(const Check *check, CXFile file)
 {
     FcSpan text = fc_file_text(check->translation, file);
     const char *place = text.start;
 
-    for (FcToken directive; fc_directive_next(text, &place, &directive);)
-        if (fc_span_is(directive.name, "undef")) {
-            FcSpan name = fc_directive_subject(&directive);
-            touch(g_hash_table_lookup(check->precompiled->macros, &name));
-        }
+    for (FcToken directive; fc_directive_next(text, &place, &directive);) {
+        FcSpan name = removed_by(&directive);
+        touch(g_hash_table_lookup(check->precompiled->macros, &name));
+    }
     fc_definitions_add(check->definitions, text);
 }
 
@@ -55,13 +68,18 @@ static const FcHeader *early_definer(const FcMacro *macro)
     return macro->is_in_stem || macro->definers->len == 0 ? NULL : macro->definers->pdata[0];
 }
 
-/* The hoisted header that has the macro or function that is used, if one has. */
-static const FcHeader *hoisted_origin(const Check *check, CXCursor use)
+static const FcHeader *header_around(const Check *check, CXCursor cursor)
 {
     CXFile file = NULL;
 
-    fc_location_offset(clang_getCursorLocation(clang_getCursorReferenced(use)), &file);
-    const FcHeader *header = fc_precompiled_header(check->precompiled, file);
+    fc_location_offset(clang_getCursorLocation(cursor), &file);
+    return fc_precompiled_header(check->precompiled, file);
+}
+
+/* The hoisted header that has the macro or function that is used, if one has. */
+static const FcHeader *hoisted_origin(const Check *check, CXCursor use)
+{
+    const FcHeader *header = header_around(check, clang_getCursorReferenced(use));
     return header && header->is_hoisted ? header : NULL;
 }
 
@@ -90,8 +108,11 @@ static void check_include(Check *check, CXCursor cursor)
 static void check_definition(Check *check, FcSpan name, CXCursor cursor)
 {
     const FcMacro *macro = g_hash_table_lookup(check->precompiled->macros, &name);
+    const FcHeader *header = header_around(check, cursor);
 
-    check->upsets_sequel |= macro && macro->minded_line > check->reached;
+    /* A header of the sequel is read again if its guard is misspelt. */
+    check->upsets_sequel |=
+        (macro && macro->minded_line > check->reached) || (header && header->is_in_sequel);
     if (macro && !is_in_system_file(cursor))
         touch(macro);
 }
