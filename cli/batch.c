@@ -58,6 +58,7 @@ static bool run(const FcContext *context, GError **error)
     };
 
     context->output->is_uniform = true;
+    fc_parser_scratch(parser, NULL); /* without it, parsing is only slower */
     if (options->runs.is_benchmark)
         return run_benchmark(context, &batch, error);
     if (options->arguments[1])

@@ -19,7 +19,8 @@ static cJSON *describe_program(FcProgramSession *programs, const cJSON *request,
     bool is_instrumented = cJSON_IsTrue(fc_json_member(request, "instrumented"));
     g_autoptr(FcUnit) unit =
         fc_program_session_parse(programs, fc_json_text(request, "path"),
-                                 is_instrumented ? FC_PARSE_INSTRUMENTED : FC_PARSE_SOURCE, error);
+                                 is_instrumented ? FC_PARSE_INSTRUMENTED : FC_PARSE_SOURCE,
+                                 fc_json_text(request, "folder"), error);
     return unit ? fc_unit_to_json(unit) : NULL;
 }
 

@@ -104,5 +104,7 @@ static void extract_one(size_t index, const void *data, FcResults *results)
 
 void fc_extract_runs(GArray *inputs, const FcRunOptions *options, FcSink sink, FcProgress progress)
 {
+    if (options->parser && inputs->len > 1)
+        fc_parser_scratch(options->parser, NULL); /* without it, parsing is only slower */
     fc_run_in_order(inputs->len, extract_one, &(Extraction){inputs, options}, sink, progress);
 }

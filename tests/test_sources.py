@@ -167,6 +167,7 @@ def test_shared_headers_change_no_result(fixcast, tmp_path):
     together = fixcast("extract", *runs, "--jobs", 1).rows
 
     assert together == [fixcast("extract", run).row for run in runs]
+    assert together == fixcast("extract", *runs, "--jobs", 3).rows
     assert [row["features"]["S5"] for row in together] == [1, 2, 3, 4, 5]
 
 

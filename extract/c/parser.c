@@ -3,6 +3,7 @@
 #include "extract/c/includes.h"
 #include "extract/source/digest.h"
 #include "extract/source/file.h"
+#include "extract/source/scratch.h"
 
 /* Copies of one program lie close together in a batch, so a bounded memory serves. */
 enum { MAX_REMEMBERED = 1024 };
@@ -19,6 +20,7 @@ struct FcParser {
     GAsyncQueue *idle; /* of FcProcess */
     GMutex lock;
     GHashTable *answers;
+    FcScratch *scratch; /* NULL until it is asked for */
 };
 
 static void clear_answer(void *data)
@@ -55,8 +57,16 @@ void fc_parser_free(FcParser *parser)
     g_mutex_clear(&parser->lock);
     g_hash_table_unref(parser->answers);
     g_async_queue_unref(parser->idle);
+    g_clear_pointer(&parser->scratch, fc_scratch_free);
     g_free(parser->worker_path);
     g_free(parser);
+}
+
+const char *fc_parser_scratch(FcParser *parser, GError **error)
+{
+    if (!parser->scratch)
+        parser->scratch = fc_scratch_new(error);
+    return parser->scratch ? fc_scratch_path(parser->scratch) : NULL;
 }
 
 /* Two files parse alike if they have one content and, where that matters, one folder. */
@@ -119,6 +129,7 @@ cJSON *fc_parser_ask(FcParser *parser, FcProcess **worker, const cJSON *request,
     if (*worker && fc_process_has_died(*worker)) {
         g_autoptr(cJSON) unshared = cJSON_Duplicate(request, true);
         cJSON_DeleteItemFromObjectCaseSensitive(unshared, "opening");
+        cJSON_DeleteItemFromObjectCaseSensitive(unshared, "folder");
         g_clear_pointer(worker, fc_process_free);
         g_clear_error(error);
         reply = ask_once(parser, worker, unshared, error);
@@ -148,6 +159,8 @@ static FcUnit *ask_worker(FcParser *parser, const char *path, FcParseMode mode, 
 
     cJSON_AddStringToObject(request, "path", path);
     cJSON_AddBoolToObject(request, "instrumented", mode == FC_PARSE_INSTRUMENTED);
+    if (parser->scratch)
+        cJSON_AddStringToObject(request, "folder", fc_scratch_path(parser->scratch));
     g_autoptr(cJSON) reply = fc_parser_ask(parser, &worker, request, error);
     fc_parser_return(parser, worker);
     return reply ? fc_unit_from_json(reply) : NULL;

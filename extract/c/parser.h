@@ -20,6 +20,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcParser, fc_parser_free)
 FcUnit *fc_parser_parse(FcParser *parser, const char *path, FcParseMode mode,
                         FcDiagnostics *diagnostics);
 
+/* A folder that lasts as long as the parser. Once there is one, programs that open alike share
+ * precompiled headers through it. The first call must come while no other thread is at work. */
+const char *fc_parser_scratch(FcParser *parser, GError **error);
+
 /* Of the libclang that a worker loads. */
 char *fc_parser_version(FcParser *parser, GError **error);
 

@@ -4,7 +4,6 @@
 #include "extract/c/stage.h"
 #include "extract/source/cache.h"
 #include "extract/source/file.h"
-#include "extract/source/scratch.h"
 
 #include <glib/gstdio.h>
 #include <omp.h>
@@ -17,7 +16,6 @@ struct FcSurveyor {
     char *cache_folder;
     FcCache *cache;
     GHashTable *remembered; /* FcDigest -> FcSurvey */
-    FcScratch *scratch;
     unsigned n_stages;
 };
 
@@ -48,7 +46,6 @@ FcSurveyor *fc_surveyor_new(const char *worker, double seconds_per_file, const c
 void fc_surveyor_free(FcSurveyor *surveyor)
 {
     fc_parser_free(surveyor->parser);
-    g_clear_pointer(&surveyor->scratch, fc_scratch_free);
     g_clear_pointer(&surveyor->cache, fc_cache_free);
     g_hash_table_unref(surveyor->remembered);
     g_free(surveyor->cache_folder);
@@ -259,17 +256,15 @@ static bool parse(Round *round, const GPtrArray *due, GError **error)
 {
     FcSurveyor *surveyor = round->surveyor;
     int n_threads = MIN(omp_get_max_threads(), (int)due->len);
+    const char *scratch = fc_parser_scratch(surveyor->parser, error);
 
-    if (!surveyor->scratch)
-        surveyor->scratch = fc_scratch_new(error);
-    if (!surveyor->scratch)
+    if (!scratch)
         return false;
     fc_parser_warm(surveyor->parser, n_threads);
     for (size_t i = 0; i < due->len; i++) {
         FcCheckout *checkout = ((FcCompilation *)due->pdata[i])->checkout;
         if (!checkout->stage)
-            checkout->stage =
-                g_strdup_printf("%s/%u", fc_scratch_path(surveyor->scratch), ++surveyor->n_stages);
+            checkout->stage = g_strdup_printf("%s/%u", scratch, ++surveyor->n_stages);
     }
     if (!fc_stage_files(due, error))
         return false;

@@ -10,6 +10,7 @@ FcProgramSession *fc_program_session_new(void);
 void fc_program_session_free(FcProgramSession *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcProgramSession, fc_program_session_free)
 
-/* NULL with no error if libclang gives up. */
+/* NULL with no error if libclang gives up. `folder` holds the headers that any worker has
+ * precompiled; with NULL, the file is parsed alone. */
 FcUnit *fc_program_session_parse(FcProgramSession *session, const char *path, FcParseMode mode,
-                                 GError **error);
+                                 const char *folder, GError **error);

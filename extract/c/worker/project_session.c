@@ -126,7 +126,9 @@ static void precompile(FcProjectSession *session, const cJSON *plan, const char 
         opening->survey = cJSON_CreateObject();
         fc_describe_parts(headers, errors, (FcPartsSetup){stage, NULL, opening->parts.hoisted},
                           opening->survey);
-        opening->header = fc_save_headers(headers, stage);
+        g_autofree char *path = g_strdup_printf("%s/%d.pch", stage, getpid());
+        opening->header = fc_save_headers(headers, path);
+        g_unlink(path);
     }
     clang_disposeTranslationUnit(headers);
     if (!is_sound && ((faulty && drop_hoisted(opening, faulty->line)) || drop_sequel(opening)))

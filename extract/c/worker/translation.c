@@ -40,14 +40,10 @@ CXTranslationUnit fc_translate_headers(CXIndex index, const char *name, FcSpan t
                             CXTranslationUnit_ForSerialization);
 }
 
-int fc_save_headers(CXTranslationUnit translation, const char *folder)
+int fc_save_headers(CXTranslationUnit translation, const char *path)
 {
-    g_autofree char *path = g_strdup_printf("%s/%d.pch", folder, getpid());
     bool is_saved = clang_saveTranslationUnit(translation, path, 0) == CXSaveError_None;
-    int header = is_saved ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-
-    unlink(path);
-    return header;
+    return is_saved ? open(path, O_RDONLY | O_CLOEXEC) : -1;
 }
 
 void fc_add_header_flags(GStrvBuilder *flags, int header)

@@ -13,8 +13,8 @@ CXTranslationUnit fc_translate(CXIndex index, const char *name, FcSpan text, GSt
 CXTranslationUnit fc_translate_headers(CXIndex index, const char *name, FcSpan text, GStrv flags,
                                        unsigned options);
 
-/* A precompiled header, as an open file with no name; -1 if it cannot be written to the folder. */
-int fc_save_headers(CXTranslationUnit translation, const char *folder);
+/* Writes a precompiled header, which appears whole or not at all, and opens it; -1 on failure. */
+int fc_save_headers(CXTranslationUnit translation, const char *path);
 void fc_add_header_flags(GStrvBuilder *flags, int header);
 
 /* The output of another compiler's preprocessor is read for that compiler's target and types. */
