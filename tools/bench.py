@@ -17,6 +17,7 @@ from bench_timing import (
     Command,
     Rival,
     compare,
+    fastest_in_turns,
     fixcast,
     floor,
     measure,
@@ -267,9 +268,8 @@ def bench_cores(inputs: Inputs) -> None:
     }
     cores = [str(core) for core in sorted(os.sched_getaffinity(0))]
     for job, words in jobs.items():
-        one, two = (
-            measure(["taskset", "-c", ",".join(cores[:n]), *fixcast(*words, "--no-cache")]).wall
-            for n in (1, 2)
+        one, two = fastest_in_turns(
+            ["taskset", "-c", ",".join(cores[:n]), *fixcast(*words, "--no-cache")] for n in (1, 2)
         )
         speed_up = f"{one / two:.2f}"
         is_miss = one < MIN_SPEED_UP * two

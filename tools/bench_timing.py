@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ PEERS = ROOT / "tools/peers"
 FIXCAST = ROOT / "build/fixcast"
 WEKA = ["java", "-cp", "/usr/share/java/weka.jar"]
 
-ENOUGH_SECONDS, LONG_SECONDS, MAX_RUNS = 1.0, 4.0, 20
+ENOUGH_SECONDS, LONG_SECONDS, MAX_RUNS, TURNS = 1.0, 4.0, 20, 5
 PEER_TARGET, FLOOR_TARGET = 0.5, 4.0
 
 Command = Sequence[str | Path]
@@ -87,6 +87,14 @@ def measure_words(words: tuple[str | Path, ...], keeps_output: bool) -> Cost:
 def measure(command: Command, keeps_output: bool = False) -> Cost:
     """The fastest of a few runs. A command that stands in several rows is timed once."""
     return measure_words(tuple(command), keeps_output)
+
+
+def fastest_in_turns(commands: Iterable[Command]) -> list[float]:
+    """Wall seconds. Taking turns lets a slow spell of the machine fall on each command alike."""
+    rivals = list(commands)
+    with open(os.devnull, "w") as output:
+        turns = [[run_once(rival, output.fileno())[0] for rival in rivals] for _ in range(TURNS)]
+    return [min(walls) for walls in zip(*turns, strict=True)]
 
 
 def print_row(*cells: str) -> None:
