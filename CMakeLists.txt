@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(fixcast VERSION 0.2.0 LANGUAGES C)
+project(fixcast VERSION 0.3.0 LANGUAGES C)
 
 option(FIXCAST_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(FIXCAST_WERROR "Treat warnings as errors" OFF)
