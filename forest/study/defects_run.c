@@ -141,16 +141,18 @@ void fc_defect_run_clear(FcDefectRun *run)
 typedef struct {
     const FcDefectPlan *plan;
     const FcContender *subject;
-    FcLabelling labelling;
-    GArray *tests;    /* of size_t */
-    GPtrArray **kept; /* the columns of each; NULL if there was nothing to learn from */
+    GArray *tests; /* of size_t */
+    GPtrArray *
+        *kept; /* the columns, by labelling and test; NULL if there was nothing to learn from */
 } Selections;
 
 static bool select_at(const void *data, size_t index, GError **error)
 {
     const Selections *selections = data;
-    Fit fit = fit_of(selections->plan, selections->subject, selections->labelling,
-                     g_array_index(selections->tests, size_t, index));
+    size_t n_tests = selections->tests->len;
+    Fit fit = fit_of(selections->plan, selections->subject,
+                     selections->plan->first_labelling + (FcLabelling)(index / n_tests),
+                     g_array_index(selections->tests, size_t, index % n_tests));
 
     fit.recipe.selects = true;
     return !fc_has_both_labels(&fit.dataset, fit.split.training, fit.recipe.labelling,
@@ -159,20 +161,21 @@ static bool select_at(const void *data, size_t index, GError **error)
                               (FcProgress){0}, error);
 }
 
-static void report_selections(const Selections *selections)
+static void report_selections(const Selections *selections, FcLabelling labelling)
 {
+    size_t first = (size_t)(labelling - selections->plan->first_labelling) * selections->tests->len;
     const GPtrArray *columns = selections->subject->columns;
 
     for (size_t i = 0; i < columns->len; i++) {
         cJSON *finding = fc_findings_add(selections->plan->study->findings, "selection");
         double n_runs = 0, n_kept = 0, sizes = 0;
         for (size_t run = 0; run < selections->tests->len; run++) {
-            GPtrArray *kept = selections->kept[run];
+            GPtrArray *kept = selections->kept[first + run];
             n_runs += kept != NULL;
             n_kept += kept && g_ptr_array_find(kept, columns->pdata[i], NULL);
             sizes += kept ? kept->len : 0;
         }
-        fc_json_add_text(finding, "labels", fc_labelling_names[selections->labelling]);
+        fc_json_add_text(finding, "labels", fc_labelling_names[labelling]);
         fc_json_add_text(finding, "feature", ((const FcColumn *)columns->pdata[i])->name);
         fc_finding_set(finding, "kept", n_kept);
         fc_finding_set(finding, "runs", n_runs);
@@ -199,18 +202,15 @@ static GArray *choose_selection_tests(const FcDefectPlan *plan)
 bool fc_study_selection(const FcDefectPlan *plan, FcProgress progress, GError **error)
 {
     g_autoptr(GArray) tests = choose_selection_tests(plan);
-    g_autofree GPtrArray **kept = g_new0(GPtrArray *, tests->len);
+    size_t n = (size_t)tests->len * (FC_N_LABELLINGS - plan->first_labelling);
+    g_autofree GPtrArray **kept = g_new0(GPtrArray *, n);
     int subject = fc_plan_find(plan, plan->subject, plan->recipe.learner);
-    bool is_done = true;
+    Selections selections = {plan, plan->contenders->pdata[subject], tests, kept};
+    bool is_done = fc_run_tasks(select_at, &selections, n, plan->recipe.learner, progress, error);
 
-    for (FcLabelling labelling = plan->first_labelling; is_done && labelling < FC_N_LABELLINGS;
-         labelling++) {
-        Selections selections = {plan, plan->contenders->pdata[subject], labelling, tests, kept};
-        is_done = fc_run_tasks(select_at, &selections, tests->len, plan->recipe.learner,
-                               FC_STEP(progress, labelling, FC_N_LABELLINGS), error);
-        report_selections(&selections);
-        for (size_t i = 0; i < tests->len; i++)
-            g_clear_pointer(&kept[i], g_ptr_array_unref);
-    }
+    for (FcLabelling labelling = plan->first_labelling; labelling < FC_N_LABELLINGS; labelling++)
+        report_selections(&selections, labelling);
+    for (size_t i = 0; i < n; i++)
+        g_clear_pointer(&kept[i], g_ptr_array_unref);
     return is_done;
 }
