@@ -28,6 +28,9 @@ install(FILES corpus/data/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/corpus/d
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES corpus/data/genprog105.csv DESTINATION ${CMAKE_INSTALL_DATADIR}/fixcast)
 
+# `sudo cmake --install` leaves a manifest that a later cpack could not write.
+install(CODE "file(REMOVE \"${PROJECT_BINARY_DIR}/install_manifest.txt\")")
+
 set(CPACK_PACKAGE_CONTACT "The fixcast maintainers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Forecasts for automated repair and for defective files")
 set(CPACK_PACKAGE_DESCRIPTION "Turns GenProg runs, C and Ansible into features, and features into forecasts.")
