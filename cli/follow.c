@@ -198,10 +198,11 @@ GPtrArray *fc_follower_read(FcFollower *follower, const FcSupervisor *supervisor
     char notices[4096];
 
     /* Listening comes before looking, so that no change falls between the two. */
-    while (read(follower->notices, notices, sizeof notices) > 0)
-        continue;
-    if (follower->notices >= 0)
+    if (follower->notices >= 0) {
+        while (read(follower->notices, notices, sizeof notices) > 0)
+            continue;
         listen_below(follower, follower->path, SEED_FOLDER_DEPTH);
+    }
     g_autoptr(GArray) inputs = find_logs(follower);
 
     for (size_t i = 0; i < inputs->len; i++) {

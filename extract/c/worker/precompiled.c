@@ -217,7 +217,7 @@ static enum CXChildVisitResult note(CXCursor cursor, G_GNUC_UNUSED CXCursor pare
     if (kind == CXCursor_InclusionDirective)
         note_include(walk, cursor);
     else if (kind == CXCursor_MacroDefinition &&
-             (!walk->is_past_stem || walk->parts.hoisted > walk->parts.sequel))
+             (!walk->is_past_stem || fc_has_sequel(walk->parts)))
         note_definition(walk, cursor);
     return CXChildVisit_Continue;
 }

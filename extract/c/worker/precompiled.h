@@ -10,6 +10,11 @@ typedef struct {
     unsigned sequel, hoisted;
 } FcOpeningParts;
 
+static inline bool fc_has_sequel(FcOpeningParts parts)
+{
+    return parts.hoisted > parts.sequel;
+}
+
 typedef struct {
     GPtrArray *includes; /* of FcHeader */
     unsigned line;       /* that first brought it */

@@ -93,7 +93,7 @@ static bool drop_sequel(Opening *opening)
 {
     FcOpeningParts parts = opening->parts;
 
-    if (parts.hoisted == parts.sequel)
+    if (!fc_has_sequel(parts))
         return false;
     memset(opening->text + parts.sequel, '\n', parts.hoisted - parts.sequel);
     opening->parts.hoisted = parts.sequel;
@@ -117,7 +117,7 @@ static void precompile(FcProjectSession *session, const cJSON *plan, const char 
     opening->precompiled = fc_precompiled_new(headers, text, opening->parts);
     /* A sequel's call of an undeclared name may be a macro of a header that was passed over. */
     g_autoptr(GArray) errors = fc_errors_of(headers);
-    const FcError *fault = first_fault(errors, opening->parts.hoisted > opening->parts.sequel);
+    const FcError *fault = first_fault(errors, fc_has_sequel(opening->parts));
     const FcHeader *faulty =
         fault ? fc_precompiled_header(opening->precompiled, fault->file) : NULL;
     bool is_sound = !fault && !opening->precompiled->has_bad_sequel;
